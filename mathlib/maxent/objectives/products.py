@@ -13,7 +13,8 @@ from scipy import sparse
 from mathlib._inputs import Array
 
 _FEW_CLASSES = 12
-_TILE_WORK, _TILE_SCORES = 900_000, 2**16  # OpenBLAS copies nothing below a million multiplications
+# OpenBLAS copies nothing below a million multiplications, unless it is to return over 1,200 sums of inputs.
+_TILE_WORK, _TILE_SUMS, _TILE_SCORES = 900_000, 1_200, 2**16
 _FEW_SPARSE = 4  # SciPy multiplies so few vectors quicker one at a time
 
 
@@ -56,7 +57,7 @@ def _is_tiled(inputs: Any, n_classes: int) -> bool:
 
 def _tiles(inputs: Array, n_classes: int) -> Iterator[tuple[slice, slice]]:
     height = min(len(inputs), _TILE_SCORES // n_classes)
-    width = _TILE_WORK // (n_classes * height)
+    width = min(_TILE_WORK // height, _TILE_SUMS) // n_classes
     for i in range(0, len(inputs), height):
         for j in range(0, inputs.shape[1], width):
             yield slice(i, i + height), slice(j, j + width)
