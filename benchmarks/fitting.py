@@ -82,6 +82,10 @@ def peer_time(solver: str, X: Any, y: Any, optimum: float, limit: float) -> floa
     return math.inf
 
 
+def least_objective(X: Any, y: Any) -> float:
+    return objective(SoftmaxRegression(tol=1e-11).fit(X, y), X, y)
+
+
 def race(X: Any, y: Any, optimum: float) -> tuple[float, float, str]:
     """Take turns for a few seconds, and return our best time, the peer's, and its fastest solver."""
     # newton-cholesky forms the Hessian, and cannot be stopped while it does so.
@@ -109,7 +113,7 @@ def rows() -> Iterator[list[str]]:
     ratios = []
     for name, load in PROBLEMS.items():
         X, y = load()
-        optimum = objective(SoftmaxRegression(tol=1e-11).fit(X, y), X, y)
+        optimum = least_objective(X, y)
         gap = objective(SoftmaxRegression().fit(X, y), X, y) / optimum - 1
         ours, theirs, solver = race(X, y, optimum)
         if gap > GAP or not solver:
