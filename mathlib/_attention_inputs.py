@@ -7,7 +7,8 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib._inputs import Array, as_float, as_real, refuse_entries, refuse_misaligned
+from mathlib._alignment import refuse_misaligned
+from mathlib._inputs import Array, as_float, as_real, refuse_entries
 
 _EVERY_KEY = slice(None)
 _SCAN = 64  # keys at a time, when looking for what the masks leave out

@@ -1,7 +1,6 @@
 """Turn a caller's input into floating-point rows, or say what is wrong with it."""
 
 import math
-from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any, TypeAlias
 
@@ -9,10 +8,10 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike, NDArray
 
+from mathlib._alignment import refuse_misaligned_rows
+
 Array: TypeAlias = NDArray[Any]
 Axis: TypeAlias = int | tuple[int, ...] | None
-
-BROADCAST = ((-1, -1), (-2, -2))  # the axes of two tables that NumPy's broadcasting pairs
 
 
 def as_real(values: ArrayLike, name: str) -> Array:
@@ -46,14 +45,17 @@ def refuse_masked(values: object, name: str) -> None:
 
 
 def is_single(values: object) -> bool:
-    """Say whether an array, a sparse matrix or a pandas object holds float32, nullable or not."""
+    """Say whether an array, a sparse matrix, a pandas object or a list of rows holds float32 alone."""
+    if isinstance(values, list | tuple):
+        return bool(values) and all(_common_type(row) == np.float32 for row in values)
     return _common_type(values) == np.float32
 
 
 def _common_type(values: Any) -> np.dtype:
     """Return the NumPy type that holds every column of numbers, and otherwise the type of objects."""
-    given = set(values.dtypes) if hasattr(values, "columns") else {getattr(values, "dtype", None)}
-    types = [getattr(dtype, "numpy_dtype", dtype) for dtype in given]
+    given: set[Any] = set(values.dtypes) if hasattr(values, "columns") else {getattr(values, "dtype", None)}
+    types = [getattr(dtype, "numpy_dtype", dtype) for dtype in given]  # nullable
+    types = [dtype.subtype if hasattr(dtype, "fill_value") else dtype for dtype in types]  # sparse
     numeric = types and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in types)
     return np.result_type(*types) if numeric else np.dtype(object)
 
@@ -114,48 +116,6 @@ def refuse_entries(bad: Array, array: Array, name: str, rule: str) -> None:
         index = np.unravel_index(bad.argmax(), bad.shape)
         place = f"{name}[{', '.join(map(str, index))}]" if index else name
         raise ValueError(f"{name} {rule}, but {place} is {array[index]}")
-
-
-def refuse_misaligned(
-    first: object, second: object, names: str, axes: Iterable[tuple[int, int]] = ((0, 0),)
-) -> None:
-    """Refuse two pandas objects that are labelled differently along any of these pairs of axes.
-
-    They are about to be paired by position. The default labels 0, 1, 2, ... say nothing against that, unless
-    the other object has the same ones in another order.
-    """
-    ours, theirs = getattr(first, "axes", ()), getattr(second, "axes", ())
-    for i, j in axes:
-        if not (-len(ours) <= i < len(ours) and -len(theirs) <= j < len(theirs)):
-            continue
-        a, b = ours[i], theirs[j]
-        if len(a) != len(b) or a.equals(b) or list(a) == list(b):  # a wrong length has its own message
-            continue
-        if set(a) == set(b):
-            raise ValueError(f"{names} have the same labels in different orders; reindex one like the other")
-        if list(range(len(a))) not in (list(a), list(b)):
-            x, y = next((x, y) for x, y in zip(a, b, strict=True) if x != y)
-            raise ValueError(
-                f"{names} have different labels, such as {x!r} and {y!r}; reindex one like the other, or "
-                "pair them by position with .to_numpy()"
-            )
-
-
-def refuse_misaligned_rows(rows: object, name: str) -> None:
-    """Refuse a list of pandas rows that are labelled differently, which NumPy would stack by position."""
-    if isinstance(rows, list | tuple) and rows and hasattr(rows[0], "axes"):
-        for row in rows[1:]:
-            refuse_misaligned(rows[0], row, f"the rows of {name}", BROADCAST)
-
-
-def refuse_numbered_classes(scores: Any, axis: int, name: str, indices: str) -> None:
-    """Refuse pandas labels such as 1, 2, 3 on the classes, where an index could be a label or a position."""
-    classes = scores.axes[axis] if hasattr(scores, "axes") else np.arange(0)
-    if classes.dtype.kind in "iu" and list(classes) != list(range(len(classes))):
-        raise ValueError(
-            f"the classes of {name} are labelled with numbers that are not their positions, so {indices} "
-            f"could mean either; sort them, or use positions with {name}.to_numpy()"
-        )
 
 
 class Rows:

@@ -12,16 +12,8 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
 from mathlib import _blocks, _softmax
-from mathlib._inputs import (
-    BROADCAST,
-    Array,
-    Axis,
-    Rows,
-    as_finite,
-    as_float,
-    refuse_entries,
-    refuse_misaligned,
-)
+from mathlib._alignment import BROADCAST, refuse_misaligned
+from mathlib._inputs import Array, Axis, Rows, as_finite, as_float, refuse_entries
 
 
 def sigmoid(z: ArrayLike) -> Array:

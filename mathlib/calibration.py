@@ -6,7 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib._inputs import Array, Rows, as_class_indices, as_real, refuse_misaligned, refuse_numbered_classes
+from mathlib._alignment import refuse_misaligned, refuse_numbered_classes
+from mathlib._inputs import Array, Rows, as_class_indices, as_real
 from mathlib._scores import as_scores, below_top, slack
 from mathlib.activations import softmax
 

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib import _divergence
-from mathlib._inputs import BROADCAST, Array, Axis, Rows, as_distributions, as_real, refuse_misaligned
+from mathlib._alignment import BROADCAST, refuse_misaligned
+from mathlib._inputs import Array, Axis, Rows, as_distributions, as_real
 
 
 def entropy(p: ArrayLike, axis: Axis = -1, *, base: float | None = None) -> Array:

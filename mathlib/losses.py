@@ -5,15 +5,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib._inputs import (
-    BROADCAST,
-    Array,
-    as_class_indices,
-    as_distributions,
-    as_real,
-    refuse_misaligned,
-    refuse_numbered_classes,
-)
+from mathlib._alignment import BROADCAST, refuse_misaligned, refuse_numbered_classes
+from mathlib._inputs import Array, as_class_indices, as_distributions, as_real
 from mathlib.activations import log_softmax
 
 

@@ -76,6 +76,35 @@ def test_what_is_not_an_array_of_real_numbers_is_refused(name, bad, cause):
         call(name, lambda _: bad)
 
 
+def test_outcomes_0_1_2_are_not_taken_for_default_labels():
+    p, q = (
+        pd.Series(draws).value_counts(normalize=True) for draws in ([0, 0, 0, 1, 1, 2], [3, 3, 3, 1, 1, 0])
+    )
+    with pytest.raises(ValueError, match="different labels, such as 0 and 3"):
+        mathlib.kl_divergence(p, q)
+    assert mathlib.kl_divergence(p.reset_index(drop=True), q) == 0
+
+
+def test_a_list_of_rows_is_aligned_like_a_table():
+    p = pd.Series({"a": 0.9, "b": 0.1})
+    with pytest.raises(ValueError, match="different orders"):
+        mathlib.logsumexp([p], weights=p[::-1])
+    with pytest.raises(ValueError, match="different orders"):
+        mathlib.kl_divergence(p[::-1], [p, p])
+    assert mathlib.kl_divergence([p, p], p).tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(
+    "classes", [[1, 0], [1.0, 0.0], [True, False], pd.Index([1, 0], object), ["other", 0]]
+)
+@pytest.mark.parametrize("function", [mathlib.cross_entropy, mathlib.fit_temperature])
+def test_classes_with_numbers_that_are_not_their_positions_are_refused(function, classes):
+    scores = pd.DataFrame([[1, 0]] * 3, columns=classes)
+    with pytest.raises(ValueError, match="not their positions"):
+        function(scores, [0, 0, 1])
+    assert function(scores.set_axis([0.0, 1.0], axis=1), [0, 0, 1]) == function(scores.to_numpy(), [0, 0, 1])
+
+
 def test_narrow_integers_do_not_wrap():
     assert_allclose(mathlib.log_softmax(np.int8([-100, 100]))[0], -200)
     assert_allclose(mathlib.softmax(np.uint8([3, 4])), mathlib.softmax([3.0, 4.0]))

@@ -15,7 +15,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from mathlib._inputs import Array, is_single, refuse_misaligned
+from mathlib._alignment import check_samples
+from mathlib._inputs import Array, is_single
 from mathlib.activations import log_softmax, softmax
 from mathlib.maxent._labels import encode_labels, read_weights
 from mathlib.maxent.solvers.minimise import SOLVERS, Settings, Solution
@@ -56,7 +57,7 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
         """Return the share of the samples whose class is predicted correctly."""
-        refuse_misaligned(X, y, "X and y")
+        check_samples(X, y, "X and y")
         best = self._finite_scores(X).argmax(axis=1)
         classes, labels = encode_labels(y, len(best), "y")
         place = {label: k for k, label in enumerate(self.classes_.tolist())}

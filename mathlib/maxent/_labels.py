@@ -8,7 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
-from mathlib._inputs import Array, as_finite, refuse_entries, refuse_masked, refuse_misaligned
+from mathlib._alignment import check_samples
+from mathlib._inputs import Array, as_finite, refuse_entries, refuse_masked
 
 
 def as_list(values: Iterable[Any], name: str) -> list[Any]:
@@ -95,8 +96,8 @@ def read_weights(sample_weight: ArrayLike | None, n_samples: int, X: object, y: 
     """Return how many times each sample counts."""
     if sample_weight is None:
         return np.ones(n_samples)
-    refuse_misaligned(X, sample_weight, "X and sample_weight")
-    refuse_misaligned(y, sample_weight, "y and sample_weight")
+    check_samples(X, sample_weight, "X and sample_weight")
+    check_samples(y, sample_weight, "y and sample_weight")
     weights = as_finite(sample_weight, "sample_weight")
     if weights.shape not in ((), (n_samples,)):
         raise ValueError(f"sample_weight must have shape {(n_samples,)}, not {weights.shape}")

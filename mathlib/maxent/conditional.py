@@ -10,19 +10,19 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from mathlib._inputs import Array, refuse_misaligned
+from mathlib._alignment import check_samples
+from mathlib._inputs import Array
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import encode_labels, read_weights
 from mathlib.maxent.features import Feature, Indicator
-from mathlib.maxent.features.records import as_samples
-from mathlib.maxent.features.tabulate import RECODING, refuse_recoded_labels, tabulate
+from mathlib.maxent.features.coverage import RECODING, check_firing, check_labels
+from mathlib.maxent.features.records import as_samples, row_length
+from mathlib.maxent.features.tabulate import tabulate
 from mathlib.maxent.objectives.base import Operator
 from mathlib.maxent.objectives.coordinates import rescaled_features
 from mathlib.maxent.objectives.general import FeatureObjective, contrast_table
 from mathlib.maxent.objectives.scaling import ScalingObjective
 from mathlib.maxent.solvers.minimise import SCALING_SOLVERS, minimise
-
-_BATCH = 10  # so many samples that it can hardly be chance if none fires a feature
 
 
 class ConditionalMaxEnt(SoftmaxClassifier):
@@ -81,6 +81,8 @@ class ConditionalMaxEnt(SoftmaxClassifier):
     walks_in_sun      0.375  0.375  1.0986
     """
 
+    _row_length: int | None = None  # for models that were pickled without it
+
     def __init__(
         self,
         features: Sequence[Feature] | Mapping[str, Feature],
@@ -117,12 +119,12 @@ class ConditionalMaxEnt(SoftmaxClassifier):
         """
         self._check_options()
         features, names = _name_features(self.features)
-        refuse_misaligned(X, y, "X and y")
+        check_samples(X, y, "X and y")
         samples = as_samples(X, "X")
         classes, labels = encode_labels(y, len(samples), "y")
         self._check_classes(classes)
         counts = read_weights(sample_weight, len(samples), X, y)
-        refuse_recoded_labels(features, classes.tolist())
+        check_labels(features, classes.tolist())
         table = tabulate(features, names, samples, classes.tolist())
         if not (kept := counts > 0).all():
             table, labels, counts = table[np.tile(kept, len(classes))], labels[kept], counts[kept]
@@ -138,6 +140,7 @@ class ConditionalMaxEnt(SoftmaxClassifier):
         self._record(solution, counts.sum())
         self.weights_, self.feature_names_ = to_weights(solution.model.eta), names
         self.classes_, self._features, self._classes = classes, features, classes.tolist()
+        self._row_length = row_length(samples) if Indicator in map(type, features) else None
         self._empirical = objective.shares @ table[objective.observed]
         self._expected = (solution.model.p * objective.shares).ravel() @ table
         return self
@@ -171,10 +174,11 @@ class ConditionalMaxEnt(SoftmaxClassifier):
     def _scorer(self, X: Iterable[Any]) -> Callable[[float], Array]:
         samples = as_samples(X, "X")
         table = tabulate(self._features, self.feature_names_, samples, self._classes)
-        if len(samples) >= _BATCH and not table.nnz:
+        check_firing(self._features, self._empirical, samples, table)
+        if self._row_length and (length := row_length(samples)) not in (None, self._row_length):
             warnings.warn(
-                "No feature fires on any of these samples, so every prediction is uniform. Do they have the "
-                "columns and the types of value that were used in fitting?",
+                f"These records have {length} cells, but those used in fitting had {self._row_length}. "
+                "Indicators find a cell by its position.",
                 stacklevel=4,
             )
         if len(samples):

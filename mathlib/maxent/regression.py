@@ -10,7 +10,8 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from mathlib._inputs import Array, refuse_masked, refuse_misaligned, refuse_misaligned_rows
+from mathlib._alignment import check_samples, column_labels, refuse_misaligned, refuse_misaligned_rows
+from mathlib._inputs import Array, refuse_masked
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import as_column, class_weights, encode_labels, read_weights, refuse_measurements
 from mathlib.maxent.objectives.coordinates import LayerData
@@ -104,7 +105,7 @@ class SoftmaxRegression(SoftmaxClassifier):
         self._check_options()
         if not isinstance(self.fit_intercept, bool | np.bool_):
             raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}")
-        refuse_misaligned(X, y, "X and y")
+        check_samples(X, y, "X and y")
         inputs = self._read(X, reset=True)
         classes, labels = encode_labels(as_column(y), inputs.shape[0], "y")
         refuse_measurements(classes)
@@ -144,15 +145,17 @@ class SoftmaxRegression(SoftmaxClassifier):
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
         """Return the share of the samples whose class is predicted correctly."""
-        refuse_misaligned(X, y, "X and y")
-        return super().score(X, as_column(y), sample_weight)
+        if (column := as_column(y)) is not y:  # it has lost its labels
+            check_samples(X, y, "X and y")
+        return super().score(X, column, sample_weight)
 
     def _read(self, X: Any, *, reset: bool) -> Any:
         refuse_masked(X, "X")
         refuse_misaligned_rows(X, "X")
         if reset:
-            self._header = pd.DataFrame(columns=X.columns) if isinstance(X, pd.DataFrame) else None
-        elif not hasattr(self, "feature_names_in_"):  # scikit-learn compares only names that are strings
+            self._header = pd.DataFrame(columns=names) if len(names := column_labels(X)) else None
+        elif not (hasattr(self, "feature_names_in_") and isinstance(X, pd.DataFrame)):
+            # scikit-learn compares only a DataFrame's names, and only if they are strings.
             refuse_misaligned(X, self._header, "the columns of X and those used in fitting", [(1, 1)])
         _refuse_missing(X)
         if not _is_plain(X) or hasattr(self, "feature_names_in_") or not reset:

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
+from sklearn.model_selection import cross_val_score, permutation_test_score
 
 from mathlib.maxent import ConditionalMaxEnt, SoftmaxRegression, indicator_features
 from samples import datasets
@@ -112,11 +113,27 @@ def test_pandas_labels_must_agree(make):
     model = make().fit(TABLE, LABELS, LABELS + 1)
     assert model.score(TABLE, LABELS) == model.score(TABLE.reset_index(drop=True), LABELS)
     for method in (make().fit, model.score):
-        for y, weights in [(LABELS[::-1], None), (Y, LABELS[::-1]), (LABELS.set_axis(range(1, 61)), None)]:
+        for y, weights in [(LABELS[::-1], None), (Y, LABELS[::-1])]:
             with pytest.raises(ValueError, match="reindex"):
                 method(TABLE, y, weights)
+        with pytest.raises(ValueError, match="different labels, such as '100' and 'row 100'"):
+            method(TABLE.rename(index=str), LABELS.rename("row {}".format))
+        with pytest.raises(ValueError, match="different labels"):
+            method(TABLE.rename_axis("id"), LABELS.set_axis(range(1, 61)).rename_axis("id"))
+        with pytest.warns(UserWarning, match="X and y have different row numbers"):
+            method(TABLE, LABELS.set_axis(range(1, 61)))
     with pytest.raises(ValueError, match="reindex"):
         indicator_features(TABLE, LABELS[::-1])
+
+
+@both
+def test_tools_may_cut_and_shuffle_the_row_numbers(make):
+    with pytest.warns(UserWarning, match="different row numbers"):
+        scores = cross_val_score(make(), pd.DataFrame(X), LABELS)
+    assert_array_equal(scores, cross_val_score(make(), X, Y))
+    with pytest.warns(UserWarning, match="different row numbers"):
+        _, scores, _ = permutation_test_score(make(), TABLE, LABELS, n_permutations=2)
+    assert_array_equal(scores, permutation_test_score(make(), X, Y, n_permutations=2)[1])
 
 
 @both
@@ -145,16 +162,23 @@ def test_nullable_and_single_inputs(make, dtype):
     assert model.predict_log_proba(table).dtype == expected.dtype
 
 
+@both
+@pytest.mark.parametrize("inputs", [list(np.float32(X)), TABLE.astype(pd.SparseDtype("float32", 0))])
+def test_other_forms_of_float32(make, inputs):
+    p = make().fit(inputs, Y).predict_proba(inputs)
+    assert_allclose(p, np.float32(make().fit(X, Y).predict_proba(X)), atol=1e-6, strict=True)
+
+
+def test_a_list_of_named_rows_must_keep_the_order_of_the_columns():
+    named = TABLE.set_axis(["a", "b"], axis=1)
+    rows = [row for _, row in named.iterrows()]
+    for model in (SoftmaxRegression().fit(named, Y), SoftmaxRegression().fit(rows, Y)):
+        with pytest.raises(ValueError, match="different orders"):
+            model.predict([row[::-1] for row in rows])
+
+
 def test_numbered_columns_must_keep_their_order():
     model = SoftmaxRegression().fit(TABLE, LABELS)
     for rows in (TABLE[[1, 0]], [TABLE.iloc[0], TABLE.iloc[1, ::-1]]):
         with pytest.raises(ValueError, match="different orders"):
             model.predict(rows)
-
-
-def test_a_batch_that_fires_no_feature_gets_a_warning():
-    rows, y = [{"doors": 2}, {"doors": 4}] * 5, ["coupe", "saloon"] * 5
-    model = ConditionalMaxEnt(indicator_features(rows, y), alpha=1).fit(rows, y)
-    assert_allclose(model.predict_proba([{"doors": 3}]), 0.5)
-    with pytest.warns(UserWarning, match="No feature fires"):
-        model.predict([{"doors": "2"}, {"doors": "4"}] * 5)

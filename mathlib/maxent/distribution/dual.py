@@ -9,7 +9,8 @@ from scipy.optimize import brentq
 from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 
-from mathlib._inputs import Array, as_finite, is_single, refuse_entries, refuse_misaligned
+from mathlib._alignment import refuse_misaligned
+from mathlib._inputs import Array, as_finite, is_single, refuse_entries
 from mathlib.information import entropy
 from mathlib.maxent.distribution.polytope import Constraints
 

@@ -31,6 +31,11 @@ def as_objects(samples: Samples) -> list[Any]:
     return samples
 
 
+def row_length(samples: Samples) -> int | None:
+    """Return the number of cells in the first sample, if it is a row whose cells have no names."""
+    return len(samples[0]) if isinstance(samples, list) and samples and _is_row(samples[0]) else None
+
+
 def columns(records: Samples, wanted: Collection[Hashable] | None = None) -> Iterator[Column]:
     """Yield every column, or those that are wanted. Dicts are read once, in time for the cells they hold."""
     if isinstance(records, pd.DataFrame) or not all(
@@ -73,9 +78,10 @@ def cell(record: Any, key: Any) -> Any:
         return record.get(key)
     if _is_row(record) and isinstance(key, int) and 0 <= key < len(record):
         return record[key]
-    raise ValueError(
-        f"the record {record!r} has no column {key!r}; give records in the form used for fitting"
-    )
+    advice = "give records in the form used for fitting"
+    if isinstance(record, np.ndarray) and not isinstance(key, int):
+        advice += ", or if a tool such as bagging drops the names, build the features from table.to_numpy()"
+    raise ValueError(f"the record {record!r} has no column {key!r}; {advice}")
 
 
 def _column(records: Samples, key: Hashable) -> Array:

@@ -13,11 +13,6 @@ from mathlib.maxent._labels import categories
 from mathlib.maxent.features.indicators import Feature, Indicator
 from mathlib.maxent.features.records import Samples, as_objects, columns
 
-RECODING = (
-    "Some scikit-learn tools, such as cross_val_predict, replace the labels by 0, 1, 2 and so on; number "
-    "them like that yourself, before you build the features"
-)
-
 _Entries = tuple[Array, Array, Array]  # values, rows and columns of a sparse matrix
 
 
@@ -77,14 +72,3 @@ def _look_up_indicators(
             holders = rows[order[start:stop]]
             for k, y in by_column[key].get(value, ()):
                 yield np.ones(len(holders)), y * len(samples) + holders, np.full(len(holders), k)
-
-
-def refuse_recoded_labels(features: Sequence[Feature], classes: Sequence[Any]) -> None:
-    """Refuse indicators that were built for other labels than these, if these look like their codes."""
-    named = {feature.label for feature in features if type(feature) is Indicator}
-    strays, bare = named - set(classes), set(classes) - named
-    if strays and bare and all(type(y) is int and 0 <= y <= len(named) + len(bare) for y in classes):
-        raise ValueError(
-            f"the indicators for the class {min(strays, key=repr)!r} never fire, because y has the classes "
-            f"{list(classes)}. {RECODING}"
-        )

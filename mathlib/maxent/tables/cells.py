@@ -15,13 +15,20 @@ import pandas as pd
 from mathlib._inputs import Array
 
 _FEW = 12  # distinct values
+_AS_WORDS = "fit with the column as words, by .astype('category')"
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00\xad\u200b\u200e\u200f\ufeff]")  # colour codes, and marks
 _GAP = re.compile(r"|\?+|NA|NaN|nan|(?i:#?n/a|n\.a\.|null|<na>)")
 _GAP_AMONG_NUMBERS = re.compile(r"\.+|[-–—]+|nan?|missing|none|unknown", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.IGNORECASE)
-# Digits with a decimal or thousands mark, a currency or a percent sign; or with a short unit.
-_DRESSED = re.compile(r"[-+−('<>$€£¥ ]*\d[\d.,．，'’ ]*(e[-+]?\d+)?[-)%$€£¥ ]*", re.IGNORECASE)
-_WITH_UNIT = re.compile(r"(?:[a-z]{1,3} )?[-+]?\d[\d.,]* ?[^\d\s]{0,5}", re.IGNORECASE)
+_CURRENCY = "$¢-¥\u20a0-\u20c0"
+# Digits with a decimal or thousands mark, a currency or a percent sign; or with a unit.
+_DRESSED = re.compile(
+    rf"[-+−('<>≤≥~ {_CURRENCY}]*\d[\d.,．，'’ ]*(e[-+]?\d+)?[-)% {_CURRENCY}]*", re.IGNORECASE
+)
+_WITH_UNIT = re.compile(
+    r"([a-z]{1,3}\.? )?[-+]?\d[\d.,]*( ?[^\d\s]{1,12}((?<=[ms])[23])?( [^\d\s]+)?)?", re.IGNORECASE
+)
+_MARKED = re.compile(r"[-+]?\d{1,3}([.,'’ ]\d{3})+([.,]\d+)?|[-+]?\d+,\d+")  # what read_csv's options mend
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})?")  # 950 and 3.600, if the point marks thousands
 
 
@@ -42,19 +49,30 @@ def meaning(spelling: str, keep_case: bool = False) -> Hashable:
 
 
 def vocabulary(spellings: Iterable[str | None], name: str, keep_case: bool) -> dict[Hashable, str]:
-    """Return the commonest spelling of each meaning, and warn if that merges words."""
+    """Return the commonest spelling of each meaning, and warn if that merges words.
+
+    With `keep_case`, every spelling that occurs also stands for itself, so nothing is merged.
+    """
     usual: dict[Hashable, str] = {}
     merged = None
     for spelling, _ in Counter(filter(None, spellings)).most_common():
         key = meaning(spelling, keep_case)
-        if usual.setdefault(key, spelling) != spelling and isinstance(key, str):
-            merged = spelling, usual[key]
+        commonest = usual.setdefault(key, spelling)
+        if keep_case:
+            usual[spelling] = spelling
+        elif commonest.removesuffix(".0") != spelling.removesuffix(".0") and not isinstance(key, int):
+            merged = spelling, commonest
     if merged:
         warnings.warn(
             f"In {name}, {merged[0]!r} is read as {merged[1]!r}; if they differ, use .astype('category').",
             stacklevel=4,
         )
     return usual
+
+
+def look_up(spelling: str, usual: dict[Hashable, str], keep_case: bool) -> str | None:
+    """Return the word of a vocabulary that a spelling stands for, if there is one."""
+    return (keep_case and usual.get(spelling)) or usual.get(meaning(spelling, keep_case))
 
 
 def warn_of_strays(words: Iterable[str | None], name: str) -> None:
@@ -121,13 +139,16 @@ def _number(spelling: str | None) -> float:
     """Return NaN for a gap, and inf for anything else that is not a plain number."""
     if spelling is None or _GAP_AMONG_NUMBERS.fullmatch(spelling):
         return math.nan
-    value = meaning(spelling.replace("−", "-"))
+    value = meaning(spelling.replace("−", "-").replace("．", "."))
     return float(value) if isinstance(value, Decimal | int) else math.inf
 
 
 def _advice(cell: str, first: bool) -> str:
-    if re.search(r"\d[.,'’\s]\d", cell) and _DRESSED.fullmatch(text(cell) or ""):
+    spelling = text(cell) or ""
+    if _MARKED.fullmatch(spelling):
         return "tell read_csv how numbers are written, with decimal=',' or thousands=','"
+    if _DRESSED.fullmatch(spelling) or _WITH_UNIT.fullmatch(spelling):
+        return f"leave only the number in each cell, or {_AS_WORDS}"
     if first and not re.search(r"\d|^#|^-?inf$", cell):
         return "if that row is a header, point read_csv's header= at it, and if it holds units, skip it"
-    return "correct it, list it in read_csv's na_values=, or make the column words with .astype('category')"
+    return f"correct it, list it in read_csv's na_values=, or {_AS_WORDS}"

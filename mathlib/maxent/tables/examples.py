@@ -1,15 +1,28 @@
 """Split a table into inputs and labels, and check that there is something to learn from."""
 
+import warnings
 from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mathlib._inputs import Array, refuse_misaligned
+from mathlib._alignment import refuse_misaligned
+from mathlib._inputs import Array
 from mathlib.maxent._labels import as_list, encode_labels, object_array, refuse_measurements
 from mathlib.maxent.tables import cells
-from mathlib.maxent.tables.layout import as_table, find_column, refuse_misplaced_header, refuse_misread_file
+from mathlib.maxent.tables.layout import (
+    BATCH,
+    as_table,
+    check_shift,
+    find_column,
+    refuse_misplaced_header,
+    refuse_misread_file,
+)
+
+_CLASS_NAMED_NA = (
+    "for a class named None or NA, read with keep_default_na=False and make the labels 'category'"
+)
 
 
 def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.DataFrame, Array, Array]:
@@ -17,8 +30,9 @@ def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.Dat
     refuse_misaligned(inputs, labels, "inputs and labels")
     table, column = _split(as_table(inputs), labels)
     refuse_misplaced_header(column)
+    _check_leak(table, column)
 
-    gaps = np.array([cells.text(label) is None for label in column], bool)
+    gaps = _gaps(column)
     if len(gaps) and gaps.all():
         raise ValueError(
             "the labels are all empty; if rows end with a separator, give read_csv index_col=False"
@@ -26,17 +40,20 @@ def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.Dat
     if unlabelled := [row for row in np.flatnonzero(gaps) if any(map(cells.text, table.iloc[row]))]:
         raise ValueError(
             f"{len(unlabelled)} row(s) have no label, starting with row {table.index[unlabelled[0]]}; fill "
-            "the labels in, or drop the rows, as you should any row of units or totals"
+            f"the labels in, or drop the rows, as you should any row of units or totals ({_CLASS_NAMED_NA})"
         )
     table, column = table[~gaps], column[~gaps]
 
-    classes, y = encode_labels(_respelt(column), len(table), "labels")
+    classes, y = encode_labels(tidy_labels(column), len(table), "labels")
     refuse_measurements(classes)
     if len(classes) < 2:
         raise ValueError(f"every row has the label {classes.tolist()[0]!r}, but there must be two classes")
     if (lone := np.bincount(y)[y] == 1).any():
-        row = int(lone.argmax())
-        hint = "merge it with another or drop it" if row else "if that row is the header, drop header=None"
+        row, hint = int(lone.argmax()), "merge it with another or drop it"
+        if len(classes) > max(BATCH, len(y) / 4):
+            hint = f"with {len(classes)} different labels, is this column a measurement or an identifier?"
+        elif row == 0 and isinstance(classes.tolist()[y[row]], str):
+            hint = "if that row is the header, drop header=None"
         raise ValueError(
             f"the class {classes.tolist()[y[row]]!r} has only one row (row {table.index[row]}), but a class "
             f"needs two, one to learn from and one to test on; {hint}"
@@ -47,6 +64,7 @@ def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.Dat
 def _split(table: pd.DataFrame, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
     if isinstance(labels, str) or not np.iterable(labels):
         refuse_misread_file(table)
+        check_shift(table)
         if (name := find_column(table, labels)) is None:
             raise ValueError(
                 f"the table has no column {labels!r}; its columns are {list(table.columns)}, so check the "
@@ -59,20 +77,43 @@ def _split(table: pd.DataFrame, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
     if not isinstance(labels, pd.Series):
         labels = pd.Series(object_array(as_list(labels, "labels")), dtype=object)
     if len(labels) != len(table):
-        raise ValueError(f"there are {len(table)} rows but {len(labels)} labels")
+        advice = "; to name a column, leave out the brackets" if len(labels) == 1 else ""
+        raise ValueError(f"there are {len(table)} rows but {len(labels)} labels{advice}")
     labels = labels.set_axis(table.index)
     refuse_misread_file(table if table.shape[1] else labels.to_frame())
-    if labels.name in table.columns and table[labels.name].equals(labels):
-        raise ValueError(f"the labels are also the input column {labels.name!r}; drop it, or pass its name")
+    if labels.notna().any():
+        check_shift(table)
     return table, labels
 
 
-def _respelt(labels: pd.Series) -> list[Any]:
+def _check_leak(table: pd.DataFrame, labels: pd.Series) -> None:
+    """Refuse the labels' own column among the inputs, and warn of any other copy of it."""
+    for name, column in table.items():
+        if labels.notna().any() and all(map(_agree, column, labels)):
+            message = f"labels are also the input column {name!r}; drop it, or pass its name as the labels"
+            if name == labels.name:
+                raise ValueError(f"the {message}")
+            warnings.warn(f"The {message}.", stacklevel=4)
+
+
+def _agree(a: Any, b: Any) -> bool:
+    return (cells.text(a) or "").removesuffix(".0") == (cells.text(b) or "").removesuffix(".0")
+
+
+def _gaps(labels: pd.Series) -> Array:
+    """Mark the missing labels. Among categories, NA is a name."""
+    names = {"NA"} if isinstance(labels.dtype, pd.CategoricalDtype) else set()
+    return np.array([cells.text(label) is None and str(label) not in names for label in labels], bool)
+
+
+def tidy_labels(labels: pd.Series) -> list[Any]:
     """Give each label that is text its usual spelling, and leave any other as it is."""
+    if (gaps := _gaps(labels)).any():
+        raise ValueError(f"row {labels.index[gaps.argmax()]} has no label; fill it in, or drop the row")
     keep_case = isinstance(labels.dtype, pd.CategoricalDtype)
     spellings = [cells.text(label) if type(label) is str else None for label in labels]
     usual = cells.vocabulary(spellings, "the labels", keep_case)
     return [
-        usual[cells.meaning(spelling, keep_case)] if spelling else label
+        cells.look_up(spelling, usual, keep_case) if spelling else label
         for label, spelling in zip(labels, spellings, strict=True)
     ]

@@ -1,8 +1,10 @@
 """The shape of a table: its column names, and the signs that its file was read with the wrong settings."""
 
+import warnings
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from mathlib._inputs import refuse_masked
@@ -10,10 +12,12 @@ from mathlib.maxent.tables import cells
 
 _SEPARATORS = ";\t|,"
 
+BATCH = 10  # so many rows that a column with nothing in it is hardly chance
+
 
 def as_table(rows: Any) -> pd.DataFrame:
     """Return a DataFrame whose columns have distinct names."""
-    if isinstance(rows, str | Mapping | pd.Series):
+    if isinstance(rows, str | Mapping | pd.Series) or not np.iterable(rows):
         raise ValueError(f"the table must be a DataFrame or a list of rows, not a {type(rows).__name__}")
     refuse_masked(rows, "the table")
     table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows)
@@ -42,9 +46,10 @@ def refuse_misread_file(table: pd.DataFrame) -> None:
     for mark in _SEPARATORS if len(names) == 1 or crowded else "":
         lines = [names[0], *map(str, table.iloc[:20, 0])]
         if names[0].count(mark) > (mark == "," and crowded) or 2 * sum(mark in s for s in lines) > len(lines):
+            quotes = ", or if whole lines are in quotes, remove those" if mark == "," else ""
             raise ValueError(
                 f"the file's columns were not split apart, as in {next(s for s in lines if mark in s)!r}; "
-                f"give read_csv sep={mark!r}"
+                f"give read_csv sep={mark!r}{quotes}"
             )
     if crowded or (filled and 2 * len(unnamed) > len(names)):
         raise ValueError(
@@ -56,12 +61,25 @@ def refuse_misread_file(table: pd.DataFrame) -> None:
             f"the column {filled[0]!r} has no name in the file's header; name it, or if it numbers the rows "
             "give read_csv index_col=0"
         )
-    shifted = table.index.name is None and table.index.dtype.kind not in "iuM" and len(names) > 1
-    if shifted and len(table) and table.iloc[:, -1].isna().all():
-        raise ValueError(
-            f"the last column, {names[-1]!r}, is empty and the first has become the index, as happens when "
-            "rows end with a separator; give read_csv index_col=False"
-        )
+
+
+def check_shift(table: pd.DataFrame) -> None:
+    """Look for what pandas makes of rows that end with a separator: an index, and an empty last column."""
+    index = table.index
+    is_own = index.name is not None or index.dtype.kind == "M" or index.equals(pd.RangeIndex(len(index)))
+    if is_own or table.shape[1] < 2 or table.iloc[:, -1].notna().any():
+        return
+    if str(name := table.columns[-1]).startswith("Unnamed: "):  # the header ends with one too
+        return
+    message = (
+        f"last column, {name!r}, is empty and the first may have become the index; if the rows end with a "
+        "separator give read_csv index_col=False, and if not use .reset_index(drop=True)"
+    )
+    # Distinct row numbers, or a few names, may well be a sample of a larger table.
+    is_plausible = index.dtype.kind in "iu" or (index.dtype.kind != "f" and len(index) < BATCH)
+    if index.has_duplicates or not is_plausible:
+        raise ValueError(f"the {message}")
+    warnings.warn(f"The {message}.", stacklevel=4)
 
 
 def refuse_misplaced_header(labels: pd.Series) -> None:

@@ -2,24 +2,31 @@
 
 from typing import Any, Self
 
+import pandas as pd
 from sklearn.pipeline import Pipeline
 
-from mathlib._inputs import refuse_misaligned
+from mathlib._alignment import check_samples
 from mathlib.maxent._labels import as_list
 from mathlib.maxent.tables import cells
+from mathlib.maxent.tables.examples import tidy_labels
 
 
 class TablePipeline(Pipeline):
     """Checks labels against the table's index, which the last step never sees, and reads their spelling."""
 
     def fit(self, X: Any, y: Any = None, **params: Any) -> Self:
-        refuse_misaligned(X, y, "X and y")
+        check_samples(X, y, "X and y")
+        for name, value in params.items():
+            check_samples(X, value, f"X and {name}")
+            check_samples(y, value, f"y and {name}")
+        if y is not None and getattr(y, "ndim", 1) == 1:
+            y = tidy_labels(y if isinstance(y, pd.Series) else pd.Series(as_list(y, "y"), dtype=object))
         return super().fit(X, y, **params)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None, **params: Any) -> float:
-        refuse_misaligned(X, y, "X and y")
-        refuse_misaligned(X, sample_weight, "X and sample_weight")
-        refuse_misaligned(y, sample_weight, "y and sample_weight")
+        check_samples(X, y, "X and y")
+        check_samples(X, sample_weight, "X and sample_weight")
+        check_samples(y, sample_weight, "y and sample_weight")
         if getattr(y, "ndim", 1) == 1:
             classes = set(self.classes_.tolist())
             by_meaning = {_meaning(label): label for label in self.classes_.tolist()}

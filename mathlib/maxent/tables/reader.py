@@ -1,16 +1,16 @@
 """The first step of the pipeline, which reads every later table as it read the first."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Set
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from mathlib._inputs import Array
+from mathlib._inputs import Array, is_single
 from mathlib.maxent.tables import cells
-from mathlib.maxent.tables.layout import as_table, find_column, refuse_misread_file
+from mathlib.maxent.tables.layout import BATCH, as_table, check_shift, find_column, refuse_misread_file
 
 _GAP = "(gap)"
 
@@ -18,8 +18,14 @@ _GAP = "(gap)"
 class TableReader(TransformerMixin, BaseEstimator):
     """Learns which columns hold numbers and how words are spelt, and returns tables of floats and strings."""
 
+    # The columns that were mostly filled in fitting, and those that were empty.
+    _full: Set[str] = frozenset()
+    _empty: Set[str] = frozenset()
+
     def fit(self, X: Any, y: Any = None) -> Self:
         table = as_table(X)
+        filled = table.notna().mean().rename(lambda key: str(key).strip())
+        self._full, self._empty = set(filled.index[filled > 0.6]), set(filled.index[filled == 0])
         self.numbers_: list[str] = []
         self._vocabularies: dict[str, tuple[dict[Hashable, str], bool]] = {}
         for key, column in table.items():
@@ -43,21 +49,43 @@ class TableReader(TransformerMixin, BaseEstimator):
 
     def transform(self, X: Any) -> pd.DataFrame:
         table = as_table(X)
-        places = {name: find_column(table, name) for name in self.get_feature_names_out()}
-        if lost := [name for name, place in places.items() if place is None]:
-            refuse_misread_file(table)
-            raise ValueError(f"the table has no column {lost[0]!r}; its columns are {list(table.columns)}")
-        tidy = {name: cells.numbers(table[places[name]]) for name in self.numbers_}
-        tidy |= {name: self._words(table[places[name]], name) for name in self.words_}
-        return pd.DataFrame(tidy, index=table.index)
+        if len(table) == 0:
+            raise ValueError("the table has no rows")
+        found = self._columns(table)
+        tidy = pd.DataFrame({name: cells.numbers(found[name]) for name in self.numbers_}, index=table.index)
+        if not self.words_ and all(map(is_single, found.values())):
+            tidy = tidy.astype(np.float32)
+        words = pd.DataFrame(
+            {name: self._words(found[name], name) for name in self.words_}, index=table.index
+        )
+        if len(table) >= BATCH:
+            empty = [*tidy.columns[tidy.isna().all()], *words.columns[(words == _GAP).all()]]
+            if lost := [name for name in empty if name in self._full]:
+                warnings.warn(f"Column {lost[0]!r} is empty here, but was not in fitting.", stacklevel=2)
+        return pd.concat([tidy, words], axis=1)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         return np.array(self.numbers_ + self.words_, dtype=object)
 
+    def _columns(self, table: pd.DataFrame) -> dict[str, pd.Series]:
+        """Find the columns that were used in fitting."""
+        places = {name: find_column(table, name) for name in self.get_feature_names_out()}
+        if lost := [name for name, place in places.items() if place is None]:
+            refuse_misread_file(table)
+            raise ValueError(f"the table has no column {lost[0]!r}; its columns are {list(table.columns)}")
+        if str(table.columns[-1]).strip() not in self._empty:
+            check_shift(table)
+        unused = table.drop(columns=list(places.values()))
+        for name, place in places.items():
+            twin = find_column(unused, name)
+            if twin is not None and (table[place].isna() & table[twin].notna()).any():
+                raise ValueError(f"some rows have {place!r} and others {twin!r}; spell the name one way")
+        return {name: table[place] for name, place in places.items()}
+
     def _words(self, column: pd.Series, name: str) -> Array:
         usual, keep_case = self._vocabularies[name]
         spellings = list(map(cells.text, column))
-        known = {s: usual.get(cells.meaning(s, keep_case)) for s in dict.fromkeys(spellings) if s}
+        known = {s: cells.look_up(s, usual, keep_case) for s in dict.fromkeys(spellings) if s}
         if unseen := [s for s, word in known.items() if word is None]:
             warnings.warn(
                 f"Column {name!r} has {len(unseen)} value(s) not seen in fitting, such as {unseen[0]!r}; "

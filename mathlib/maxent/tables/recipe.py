@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.compose import make_column_transformer
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -57,10 +57,10 @@ def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipelin
     reader = TableReader().fit(inputs)  # tells numbers from words
     fill = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     encode = make_column_transformer(
-        (make_pipeline(fill, StandardScaler()), reader.numbers_),
-        (OneHotEncoder(handle_unknown="ignore"), reader.words_),
+        (make_pipeline(fill, StandardScaler()), make_column_selector(dtype_include="number")),
+        (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number")),
         verbose_feature_names_out=False,
-    )
+    ).set_output(transform="default")
     search = GridSearchCV(
         make_pipeline(encode, SoftmaxRegression()),
         {"softmaxregression__alpha": [100, 10, 1, 0.1, 0.01, 0.001]},

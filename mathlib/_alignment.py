@@ -1,0 +1,93 @@
+"""Check the labels of pandas objects that are about to be paired by position."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+BROADCAST = ((-1, -1), (-2, -2))  # the axes of two tables that NumPy's broadcasting pairs
+
+
+def refuse_misaligned(
+    first: object, second: object, names: str, axes: Iterable[tuple[int, int]] = ((0, 0),)
+) -> None:
+    """Refuse two pandas objects that are labelled differently along any of these pairs of axes."""
+    for i, j in axes:
+        if complaint := _complaint(_labels(first, i), _labels(second, j), names):
+            raise ValueError(complaint)
+
+
+def check_samples(first: object, second: object, names: str) -> None:
+    """Refuse misaligned samples, but only warn if the two hold different row numbers.
+
+    Cross-validation cuts the default labels into such numbers, and a permutation test shuffles them on
+    purpose. The caller can mend neither.
+    """
+    a, b = _labels(first, 0), _labels(second, 0)
+    if complaint := _complaint(a, b, names):
+        if set(a) == set(b) or not (_is_numbering(a) or _is_numbering(b)):
+            raise ValueError(complaint)
+        warnings.warn(
+            f"{names} have different row numbers, and are paired by position. If that is meant, say so with "
+            ".to_numpy(); if not, reindex one like the other.",
+            stacklevel=3,
+        )
+
+
+def refuse_misaligned_rows(rows: object, name: str) -> None:
+    """Refuse a list of pandas rows that are labelled differently, which NumPy would stack by position."""
+    if isinstance(rows, list | tuple) and rows and hasattr(rows[0], "axes"):
+        for row in rows[1:]:
+            refuse_misaligned(rows[0], row, f"the rows of {name}", BROADCAST)
+
+
+def refuse_numbered_classes(scores: object, axis: int, name: str, indices: str) -> None:
+    """Refuse pandas labels such as 1, 2, 3 on the classes, where an index could be a label or a position."""
+    labels = enumerate(_labels(scores, axis))
+    if any(
+        isinstance(label, Real | np.bool_) and float(label).is_integer() and label != k for k, label in labels
+    ):
+        raise ValueError(
+            f"the classes of {name} are labelled with numbers that are not their positions, so {indices} "
+            f"could mean either; sort them, or use positions with {name}.to_numpy()"
+        )
+
+
+def column_labels(table: object) -> Sequence[Any]:
+    """Return the labels on the columns of a DataFrame or of a list of Series, and otherwise none."""
+    return _labels(table, 1)
+
+
+def _labels(values: object, axis: int) -> Any:
+    """Return the labels along an axis, if it has any. A list of rows has those of its first."""
+    if isinstance(values, list | tuple) and values and hasattr(values[0], "axes"):
+        axes = [(), *values[0].axes]
+    else:
+        axes = getattr(values, "axes", [])
+    return axes[axis] if -len(axes) <= axis < len(axes) else ()
+
+
+def _complaint(a: Any, b: Any, names: str) -> str | None:
+    """Say what is wrong with pairing two sets of labels. A wrong length has a message of its own."""
+    if len(a) != len(b) or len(a) == 0 or a.equals(b) or list(a) == list(b):
+        return None
+    if set(a) == set(b):
+        return f"{names} have the same labels in different orders; reindex one like the other"
+    if _is_default(a) or _is_default(b):
+        return None
+    x, y = next((x, y) for x, y in zip(a, b, strict=True) if x != y)
+    return (
+        f"{names} have different labels, such as {x!r} and {y!r}; reindex one like the other, or pair them "
+        "by position with .to_numpy()"
+    )
+
+
+def _is_numbering(labels: Any) -> bool:
+    return labels.dtype.kind in "iu" and labels.name is None
+
+
+def _is_default(labels: Any) -> bool:
+    """Say whether pandas supplied the labels 0, 1, 2, ...; in a tally of outcomes they are not a range."""
+    return _is_numbering(labels) and getattr(labels, "start", None) == 0 and labels.step == 1
