@@ -43,6 +43,13 @@ def refuse_misaligned_rows(rows: object, name: str) -> None:
             refuse_misaligned(rows[0], row, f"the rows of {name}", BROADCAST)
 
 
+def unpaired_rows(rows: Any, axis: object) -> Any:
+    """Drop the labels from a list of Series that are to be reduced one by one, since they need not agree."""
+    if isinstance(rows, list | tuple) and axis in (-1, 1, None) and len(_labels(rows, -1)):
+        return [getattr(row, "array", row) for row in rows]
+    return rows
+
+
 def refuse_numbered_classes(scores: object, axis: int, name: str, indices: str) -> None:
     """Refuse pandas labels such as 1, 2, 3 on the classes, where an index could be a label or a position."""
     labels = enumerate(_labels(scores, axis))
@@ -71,17 +78,21 @@ def _labels(values: object, axis: int) -> Any:
 
 def _complaint(a: Any, b: Any, names: str) -> str | None:
     """Say what is wrong with pairing two sets of labels. A wrong length has a message of its own."""
-    if len(a) != len(b) or len(a) == 0 or a.equals(b) or list(a) == list(b):
+    if len(a) != len(b) or len(a) == 0 or a.equals(b) or not (pairs := _differences(a, b)):
         return None
     if set(a) == set(b):
         return f"{names} have the same labels in different orders; reindex one like the other"
     if _is_default(a) or _is_default(b):
         return None
-    x, y = next((x, y) for x, y in zip(a, b, strict=True) if x != y)
+    x, y = pairs[0]
     return (
         f"{names} have different labels, such as {x!r} and {y!r}; reindex one like the other, or pair them "
         "by position with .to_numpy()"
     )
+
+
+def _differences(a: Any, b: Any) -> list[tuple[Any, Any]]:
+    return [(x, y) for x, y in zip(a, b, strict=True) if y not in {x}]  # a set can compare pd.NA
 
 
 def _is_numbering(labels: Any) -> bool:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, log_expit
 
 from mathlib import _blocks, _softmax
-from mathlib._alignment import BROADCAST, refuse_misaligned
+from mathlib._alignment import BROADCAST, refuse_misaligned, unpaired_rows
 from mathlib._inputs import Array, Axis, Rows, as_finite, as_float, refuse_entries
 
 
@@ -132,7 +132,7 @@ def logsumexp(
     if weights is not None:
         total = logsumexp(_add_log_weights(z, weights), axis, keepdims=keepdims)
         return total.astype(as_float(z, "z").dtype)
-    rows = Rows(as_float(z, "z"), axis, "z")
+    rows = Rows(as_float(unpaired_rows(z, axis), "z"), axis, "z")
     if rows.matrix.size == 0:
         return rows.per_row(np.full(len(rows.matrix), -np.inf, rows.matrix.dtype), keepdims)
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib import _divergence
-from mathlib._alignment import BROADCAST, refuse_misaligned
+from mathlib._alignment import BROADCAST, refuse_misaligned, unpaired_rows
 from mathlib._inputs import Array, Axis, Rows, as_distributions, as_real
 
 
@@ -32,7 +32,7 @@ def entropy(p: ArrayLike, axis: Axis = -1, *, base: float | None = None) -> Arra
     >>> entropy([[0.5, 0.25, 0.25], [1, 0, 0]], base=2)
     array([1.5, 0. ])
     """
-    p = as_real(p, "p")
+    p = as_real(unpaired_rows(p, axis), "p")
     rows = Rows(as_distributions(p, axis, "p"), axis, "p")
     return _in_units(rows.per_row(_divergence.entropy(rows.matrix)), base, p)
 

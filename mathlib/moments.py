@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from mathlib._alignment import unpaired_rows
 from mathlib._inputs import Array, Axis, Rows, as_finite, as_real
 from mathlib._rounding import power_of_two
 
@@ -29,7 +30,7 @@ def skewness(x: ArrayLike, axis: Axis = -1) -> Array:
     >>> print(f"{skewness(1e12 + np.array([0, 0, 1])):.8f}")
     0.70710678
     """
-    x = as_real(x, "x")
+    x = as_real(unpaired_rows(x, axis), "x")
     rows = Rows(x if x.dtype.kind in "iu" else as_finite(x, "x"), axis, "x")
     rows.refuse_empty()
     rows.refuse(

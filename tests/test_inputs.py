@@ -68,12 +68,29 @@ def test_input_is_neither_changed_nor_returned(name):
         ([[1], [0, 1]], "rectangular"),
         (np.ma.array([1, 0], mask=[0, 1]), "masked"),
         ([np.ma.array([1, 0], mask=[0, 1])], "masked"),
-        ([pd.Series({"a": 1, "b": 0}), pd.Series({"b": 0, "a": 1})], "different orders"),
     ],
 )
 def test_what_is_not_an_array_of_real_numbers_is_refused(name, bad, cause):
     with pytest.raises(ValueError, match=cause):
         call(name, lambda _: bad)
+
+
+@every_function
+def test_listed_rows_must_agree_unless_each_is_reduced_alone(name):
+    rows = [pd.Series({"a": 1, "b": 0, "c": 0}), pd.Series({"b": 0, "a": 1, "c": 0})]
+    options = OPTIONS.get(name, {})
+    if name in ("entropy", "logsumexp", "skewness"):
+        assert_allclose(call(name, lambda _: rows), call(name, list))
+        options = {"axis": 0}
+    with pytest.raises(ValueError, match="different orders"):
+        getattr(mathlib, name)(*[rows] * len(ARGUMENTS[name]), **options)
+
+
+def test_a_missing_label_is_compared_like_any_other():
+    p = pd.Series([0.5, 0.5], pd.Index([0, None], dtype="Int64"))
+    assert mathlib.kl_divergence(p, p.reset_index(drop=True)) == 0
+    with pytest.raises(ValueError, match="such as <NA> and 2"):
+        mathlib.kl_divergence(p, p.set_axis([0, 2]))
 
 
 def test_outcomes_0_1_2_are_not_taken_for_default_labels():

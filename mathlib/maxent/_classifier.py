@@ -60,6 +60,8 @@ class SoftmaxClassifier(ClassifierMixin, BaseEstimator, ABC):
         check_samples(X, y, "X and y")
         best = self._finite_scores(X).argmax(axis=1)
         classes, labels = encode_labels(y, len(best), "y")
+        if self.classes_.dtype.kind in "mM":
+            classes = classes.astype(self.classes_.dtype)
         place = {label: k for k, label in enumerate(self.classes_.tolist())}
         places = np.array([place.get(label, -1) for label in classes.tolist()])
         if places.max() < 0 and isinstance(classes[0], str) != isinstance(self.classes_[0], str):

@@ -37,7 +37,8 @@ def categories(values: Array, name: str) -> tuple[list[Any], Array]:
     except TypeError as error:
         raise ValueError(f"{name} must hold hashable values such as strings or numbers: {error}") from error
     distinct = [
-        value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value for value in found
+        value.item() if isinstance(value, np.generic) and value.dtype.kind in "biufcU" else value
+        for value in found
     ]
     try:
         order = sorted(range(len(distinct)), key=distinct.__getitem__)
@@ -71,6 +72,15 @@ def encode_labels(labels: Iterable[Any], n_samples: int, name: str) -> tuple[Arr
         if plain.tolist() == classes:
             return plain, codes
     return object_array(classes), codes
+
+
+def in_type_of(y: Any, classes: Array, labels: Array) -> Array:
+    """Return words or dates in the type of the array that held them, as scikit-learn does."""
+    if not hasattr(y, "dtype") or classes.dtype.kind in "biuf":
+        return classes
+    rows = np.empty(len(classes), np.intp)
+    rows[labels] = np.arange(len(labels))
+    return np.asarray(y)[rows]
 
 
 def as_column(y: Any) -> Any:

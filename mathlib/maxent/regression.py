@@ -13,7 +13,14 @@ from sklearn.utils.validation import validate_data
 from mathlib._alignment import check_samples, column_labels, refuse_misaligned, refuse_misaligned_rows
 from mathlib._inputs import Array, refuse_masked
 from mathlib.maxent._classifier import SoftmaxClassifier
-from mathlib.maxent._labels import as_column, class_weights, encode_labels, read_weights, refuse_measurements
+from mathlib.maxent._labels import (
+    as_column,
+    class_weights,
+    encode_labels,
+    in_type_of,
+    read_weights,
+    refuse_measurements,
+)
 from mathlib.maxent.objectives.coordinates import LayerData
 from mathlib.maxent.objectives.standardise import subtract
 from mathlib.maxent.solvers.layer_fit import fit_layer
@@ -107,7 +114,7 @@ class SoftmaxRegression(SoftmaxClassifier):
             raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}")
         check_samples(X, y, "X and y")
         inputs = self._read(X, reset=True)
-        classes, labels = encode_labels(as_column(y), inputs.shape[0], "y")
+        classes, labels = encode_labels(column := as_column(y), inputs.shape[0], "y")
         refuse_measurements(classes)
         self._check_classes(classes)
         counts = read_weights(sample_weight, len(labels), X, y)
@@ -128,7 +135,8 @@ class SoftmaxRegression(SoftmaxClassifier):
             weights[~rows, -1] = _RULED_OUT
             weights[:, -1] -= weights[:, -1].mean()
 
-        self.classes_, self.coef_ = classes, np.ascontiguousarray(weights[:, :-1])
+        self.classes_ = in_type_of(column, classes, labels)
+        self.coef_ = np.ascontiguousarray(weights[:, :-1])
         self.intercept_ = weights[:, -1] - self.coef_ @ centres
         # If the centres are huge, intercept_ is too, and rounding it drops digits that prediction needs.
         self._centres, self._dropped = centres, weights[:, -1] - (self.intercept_ + self.coef_ @ centres)

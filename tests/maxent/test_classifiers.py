@@ -108,6 +108,21 @@ def test_enum_labels_come_back_as_given(make, base, form):
     assert model.score(X, y) == expected.score(X, Y)
 
 
+@pytest.mark.parametrize(
+    "y",
+    [
+        pd.Series(["no", "yes", "so-so"]).take(Y),
+        pd.Categorical.from_codes(Y, ["no", "yes", "so-so"]),
+        pd.Series(np.datetime64("2020-01-01", "ns") + Y.astype("m8[D]")),
+        Y.astype("m8[ns]"),
+    ],
+)
+def test_words_and_dates_come_back_in_the_type_that_held_them(y):
+    model = SoftmaxRegression().fit(np.eye(3)[Y], y)
+    assert_array_equal(model.predict(np.eye(3)[Y]), np.asarray(y), strict=True)
+    assert model.score(np.eye(3)[Y], y) == 1
+
+
 @both
 def test_pandas_labels_must_agree(make):
     model = make().fit(TABLE, LABELS, LABELS + 1)

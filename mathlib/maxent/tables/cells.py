@@ -40,6 +40,15 @@ def text(cell: Any) -> str | None:
     return None if _GAP.fullmatch(spelling) else spelling
 
 
+def texts(column: pd.Series, keep_case: bool) -> list[str | None]:
+    """Return the text of every cell. Where spellings are to be kept, NA is a name like any other."""
+    return ["NA" if keep_case and isinstance(cell, str) and cell == "NA" else text(cell) for cell in column]
+
+
+def is_categorical(column: Any) -> bool:
+    return isinstance(getattr(column, "dtype", None), pd.CategoricalDtype)
+
+
 def meaning(spelling: str, keep_case: bool = False) -> Hashable:
     """Return something that is equal for 2 and 2.0, for TRUE and 1, and for "Sun." and "sun"."""
     if _NUMBER.fullmatch(spelling):
@@ -92,7 +101,7 @@ def warn_of_strays(words: Iterable[str | None], name: str) -> None:
 
 def holds_numbers(column: pd.Series) -> bool:
     """Say whether a column is meant as numbers: half its cells look like them, or half of many values."""
-    if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype.kind in "bmM":
+    if is_categorical(column) or column.dtype.kind in "bmM":
         return False
     if column.dtype.kind in "iuf":
         return True

@@ -25,8 +25,10 @@ _CLASS_NAMED_NA = (
 )
 
 
-def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.DataFrame, Array, Array]:
-    """Return the rows that are not empty, the classes, and each row's place among the classes."""
+def read_examples(
+    inputs: Any, labels: Hashable | Iterable[Any]
+) -> tuple[pd.DataFrame, Hashable, Array, Array]:
+    """Return the rows that are not empty, the labels' name, the classes, and each row's place among them."""
     refuse_misaligned(inputs, labels, "inputs and labels")
     table, column = _split(as_table(inputs), labels)
     refuse_misplaced_header(column)
@@ -44,7 +46,7 @@ def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.Dat
         )
     table, column = table[~gaps], column[~gaps]
 
-    classes, y = encode_labels(tidy_labels(column), len(table), "labels")
+    classes, y = encode_labels(_respelt(column), len(table), "labels")
     refuse_measurements(classes)
     if len(classes) < 2:
         raise ValueError(f"every row has the label {classes.tolist()[0]!r}, but there must be two classes")
@@ -58,7 +60,21 @@ def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.Dat
             f"the class {classes.tolist()[y[row]]!r} has only one row (row {table.index[row]}), but a class "
             f"needs two, one to learn from and one to test on; {hint}"
         )
-    return table, classes, y
+    is_named = column.name is not None and find_column(table, column.name) is None  # and no input shares it
+    return table, column.name if is_named else None, classes, y
+
+
+def check_refit(inputs: Any, labels: Any, target: Hashable) -> None:
+    """Check the labels of a later fit. They keep their spelling, since a scorer will compare with it."""
+    table, column = as_table(inputs), _as_series(labels)
+    if (gaps := _gaps(column)).any():
+        raise ValueError(f"row {column.index[gaps.argmax()]} has no label; fill it in, or drop the row")
+    _check_leak(table.loc[:, table.columns != find_column(table, target)], column.rename(None))
+    if (tidy := len(set(_respelt(column)))) < (given := column.nunique()):
+        warnings.warn(
+            f"The labels spell {tidy} classes in {given} ways, which this fit keeps apart; tidy them first.",
+            stacklevel=3,
+        )
 
 
 def _split(table: pd.DataFrame, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
@@ -74,8 +90,7 @@ def _split(table: pd.DataFrame, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
 
     if getattr(labels, "ndim", 1) != 1:
         raise ValueError("labels must be one column, such as table['species'], or its name")
-    if not isinstance(labels, pd.Series):
-        labels = pd.Series(object_array(as_list(labels, "labels")), dtype=object)
+    labels = _as_series(labels)
     if len(labels) != len(table):
         advice = "; to name a column, leave out the brackets" if len(labels) == 1 else ""
         raise ValueError(f"there are {len(table)} rows but {len(labels)} labels{advice}")
@@ -84,6 +99,12 @@ def _split(table: pd.DataFrame, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
     if labels.notna().any():
         check_shift(table)
     return table, labels
+
+
+def _as_series(labels: Any) -> pd.Series:
+    if isinstance(labels, pd.Series) or cells.is_categorical(labels):
+        return pd.Series(labels)
+    return pd.Series(object_array(as_list(labels, "labels")), dtype=object)
 
 
 def _check_leak(table: pd.DataFrame, labels: pd.Series) -> None:
@@ -101,16 +122,12 @@ def _agree(a: Any, b: Any) -> bool:
 
 
 def _gaps(labels: pd.Series) -> Array:
-    """Mark the missing labels. Among categories, NA is a name."""
-    names = {"NA"} if isinstance(labels.dtype, pd.CategoricalDtype) else set()
-    return np.array([cells.text(label) is None and str(label) not in names for label in labels], bool)
+    return np.array([label is None for label in cells.texts(labels, cells.is_categorical(labels))], bool)
 
 
-def tidy_labels(labels: pd.Series) -> list[Any]:
+def _respelt(labels: pd.Series) -> list[Any]:
     """Give each label that is text its usual spelling, and leave any other as it is."""
-    if (gaps := _gaps(labels)).any():
-        raise ValueError(f"row {labels.index[gaps.argmax()]} has no label; fill it in, or drop the row")
-    keep_case = isinstance(labels.dtype, pd.CategoricalDtype)
+    keep_case = cells.is_categorical(labels)
     spellings = [cells.text(label) if type(label) is str else None for label in labels]
     usual = cells.vocabulary(spellings, "the labels", keep_case)
     return [

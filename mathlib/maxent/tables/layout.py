@@ -51,7 +51,8 @@ def refuse_misread_file(table: pd.DataFrame) -> None:
                 f"the file's columns were not split apart, as in {next(s for s in lines if mark in s)!r}; "
                 f"give read_csv sep={mark!r}{quotes}"
             )
-    if crowded or (filled and 2 * len(unnamed) > len(names)):
+    has_numbers = any(dtype.kind in "biuf" for dtype in table.dtypes)  # a header among them would make text
+    if (crowded and not has_numbers) or (filled and 2 * len(unnamed) > len(names)):
         raise ValueError(
             f"the file's first line, {names[0]!r}, looks like a title and not the header; give read_csv "
             "skiprows= the number of lines above the header"
@@ -63,8 +64,12 @@ def refuse_misread_file(table: pd.DataFrame) -> None:
         )
 
 
-def check_shift(table: pd.DataFrame) -> None:
-    """Look for what pandas makes of rows that end with a separator: an index, and an empty last column."""
+def check_shift(table: pd.DataFrame, *, strict: bool = True) -> None:
+    """Look for what pandas makes of rows that end with a separator: an index, and an empty last column.
+
+    Distinct row numbers, or a few names, may well be a sample of a larger table, and get only a warning. So
+    do any but fractions unless `strict`, since a table to predict for may have a column yet to be filled.
+    """
     index = table.index
     is_own = index.name is not None or index.dtype.kind == "M" or index.equals(pd.RangeIndex(len(index)))
     if is_own or table.shape[1] < 2 or table.iloc[:, -1].notna().any():
@@ -75,9 +80,8 @@ def check_shift(table: pd.DataFrame) -> None:
         f"last column, {name!r}, is empty and the first may have become the index; if the rows end with a "
         "separator give read_csv index_col=False, and if not use .reset_index(drop=True)"
     )
-    # Distinct row numbers, or a few names, may well be a sample of a larger table.
-    is_plausible = index.dtype.kind in "iu" or (index.dtype.kind != "f" and len(index) < BATCH)
-    if index.has_duplicates or not is_plausible:
+    is_sample = index.is_unique and (index.dtype.kind in "iu" or len(index) < BATCH)
+    if index.dtype.kind == "f" or (strict and not is_sample):
         raise ValueError(f"the {message}")
     warnings.warn(f"The {message}.", stacklevel=4)
 

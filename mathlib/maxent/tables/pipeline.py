@@ -2,13 +2,14 @@
 
 from typing import Any, Self
 
-import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from mathlib._alignment import check_samples
 from mathlib.maxent._labels import as_list
 from mathlib.maxent.tables import cells
-from mathlib.maxent.tables.examples import tidy_labels
+from mathlib.maxent.tables.examples import check_refit
+
+_TARGET = "prepare__tablereader__target"  # a slice of the pipeline may lack it
 
 
 class TablePipeline(Pipeline):
@@ -19,8 +20,8 @@ class TablePipeline(Pipeline):
         for name, value in params.items():
             check_samples(X, value, f"X and {name}")
             check_samples(y, value, f"y and {name}")
-        if y is not None and getattr(y, "ndim", 1) == 1:
-            y = tidy_labels(y if isinstance(y, pd.Series) else pd.Series(as_list(y, "y"), dtype=object))
+        if y is not None and getattr(y, "ndim", 1) == 1 and _TARGET in (settings := self.get_params()):
+            check_refit(X, y, settings[_TARGET])
         return super().fit(X, y, **params)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None, **params: Any) -> float:

@@ -18,14 +18,18 @@ _GAP = "(gap)"
 class TableReader(TransformerMixin, BaseEstimator):
     """Learns which columns hold numbers and how words are spelt, and returns tables of floats and strings."""
 
-    # The columns that were mostly filled in fitting, and those that were empty.
-    _full: Set[str] = frozenset()
-    _empty: Set[str] = frozenset()
+    # For readers that were pickled without these.
+    target: Hashable = None
+    _sparse: Set[str] = frozenset()
+
+    def __init__(self, target: Hashable = None) -> None:
+        self.target = target  # the labels' column, which is no input even if a later fit is given it
 
     def fit(self, X: Any, y: Any = None) -> Self:
         table = as_table(X)
-        filled = table.notna().mean().rename(lambda key: str(key).strip())
-        self._full, self._empty = set(filled.index[filled > 0.6]), set(filled.index[filled == 0])
+        if self.target is not None and (target := find_column(table, self.target)) is not None:
+            table = table.drop(columns=[target])
+        self._sparse = {str(key).strip() for key, share in table.notna().mean().items() if share <= 0.6}
         self.numbers_: list[str] = []
         self._vocabularies: dict[str, tuple[dict[Hashable, str], bool]] = {}
         for key, column in table.items():
@@ -34,8 +38,8 @@ class TableReader(TransformerMixin, BaseEstimator):
                 if not np.isnan(cells.numbers(column)).all():
                     self.numbers_.append(name)
                 continue
-            keep_case = isinstance(column.dtype, pd.CategoricalDtype)
-            spellings = list(map(cells.text, column))
+            keep_case = cells.is_categorical(column)
+            spellings = cells.texts(column, keep_case)
             if usual := cells.vocabulary(spellings, f"column {key!r}", keep_case):
                 self._vocabularies[name] = usual, keep_case
                 if not keep_case:
@@ -60,7 +64,7 @@ class TableReader(TransformerMixin, BaseEstimator):
         )
         if len(table) >= BATCH:
             empty = [*tidy.columns[tidy.isna().all()], *words.columns[(words == _GAP).all()]]
-            if lost := [name for name in empty if name in self._full]:
+            if lost := [name for name in empty if name not in self._sparse]:
                 warnings.warn(f"Column {lost[0]!r} is empty here, but was not in fitting.", stacklevel=2)
         return pd.concat([tidy, words], axis=1)
 
@@ -73,8 +77,8 @@ class TableReader(TransformerMixin, BaseEstimator):
         if lost := [name for name, place in places.items() if place is None]:
             refuse_misread_file(table)
             raise ValueError(f"the table has no column {lost[0]!r}; its columns are {list(table.columns)}")
-        if str(table.columns[-1]).strip() not in self._empty:
-            check_shift(table)
+        if str(table.columns[-1]).strip() not in self._sparse or table.index.dtype.kind == "f":
+            check_shift(table, strict=False)
         unused = table.drop(columns=list(places.values()))
         for name, place in places.items():
             twin = find_column(unused, name)
@@ -84,7 +88,7 @@ class TableReader(TransformerMixin, BaseEstimator):
 
     def _words(self, column: pd.Series, name: str) -> Array:
         usual, keep_case = self._vocabularies[name]
-        spellings = list(map(cells.text, column))
+        spellings = cells.texts(column, keep_case and "NA" in usual)
         known = {s: cells.look_up(s, usual, keep_case) for s in dict.fromkeys(spellings) if s}
         if unseen := [s for s, word in known.items() if word is None]:
             warnings.warn(

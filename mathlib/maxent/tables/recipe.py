@@ -53,8 +53,8 @@ def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipelin
     >>> fit_table(days, ["walk", "bus"] * 4).predict([{"sky": "rain", "wind": 4}]).tolist()
     ['bus']
     """
-    inputs, classes, y = read_examples(inputs, labels)
-    reader = TableReader().fit(inputs)  # tells numbers from words
+    inputs, target, classes, y = read_examples(inputs, labels)
+    reader = TableReader(target).fit(inputs)  # tells numbers from words
     fill = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     encode = make_column_transformer(
         (make_pipeline(fill, StandardScaler()), make_column_selector(dtype_include="number")),
