@@ -40,6 +40,8 @@ def width(request):
 def unfold(page):
     page.evaluate("document.querySelectorAll('article details').forEach(box => box.open = true)")
     page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame)).then(() => {})")
+    # A box fades in, and until it has, its text is paler than it will be.
+    page.evaluate("Promise.allSettled(document.getAnimations().map(fade => fade.finished)).then(() => {})")
 
 
 @cache
