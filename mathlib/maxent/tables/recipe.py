@@ -55,10 +55,16 @@ def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipelin
     """
     inputs, target, classes, y = read_examples(inputs, labels)
     reader = TableReader(target).fit(inputs)  # tells numbers from words
-    fill = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+    numbers = make_column_selector(dtype_include="number")
+    words = make_column_selector(dtype_exclude="number")
+    fill = SimpleImputer(
+        strategy="median",
+        add_indicator=True,
+        keep_empty_features=True,
+    )
     encode = make_column_transformer(
-        (make_pipeline(fill, StandardScaler()), make_column_selector(dtype_include="number")),
-        (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number")),
+        (make_pipeline(fill, StandardScaler()), numbers),
+        (OneHotEncoder(handle_unknown="ignore"), words),
         verbose_feature_names_out=False,
     ).set_output(transform="default")
     search = GridSearchCV(
