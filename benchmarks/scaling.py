@@ -29,7 +29,7 @@ PROBLEMS: dict[str, tuple[Callable[..., datasets.Data], tuple[int, ...], Callabl
 }
 
 
-def peer_time(X: Any, y: Any) -> float:
+def fastest_peer(X: Any, y: Any) -> float:
     """Return the time of scikit-learn's fastest solver, which shows how much harder a problem has become."""
     return race(X, y, least_objective(X, y))[1]
 
@@ -38,7 +38,7 @@ def rows() -> Iterator[list[str]]:
     for name, (load, shape, fit) in PROBLEMS.items():
         small = partial(fit, *load(*shape))
         steps, memory = small().n_iter_, peak_memory(small)
-        peer = peer_time(*small.args) if fit is regression else None
+        peer = fastest_peer(*small.args) if fit is regression else None
         for axis, grown in enumerate(["rows", "columns", "classes"][: len(shape)]):
             large = partial(fit, *load(*(n * 10 if k == axis else n for k, n in enumerate(shape))))
             before, after = best_times(small, large, budget=1, rounds=2)
@@ -48,7 +48,7 @@ def rows() -> Iterator[list[str]]:
                 grown,
                 f"{steps} to {large().n_iter_}",
                 against(after / before, most=15),
-                against(peer_time(*large.args) / peer) if peer else "",
+                against(fastest_peer(*large.args) / peer) if peer else "",
                 against(peak_memory(large) / memory, most=12),
             ]
 

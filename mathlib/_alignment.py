@@ -36,16 +36,16 @@ def check_samples(first: object, second: object, names: str) -> None:
         )
 
 
-def refuse_misaligned_rows(rows: object, name: str) -> None:
+def refuse_misaligned_rows(rows: Any, name: str) -> None:
     """Refuse a list of pandas rows that are labelled differently, which NumPy would stack by position."""
-    if isinstance(rows, list | tuple) and rows and hasattr(rows[0], "axes"):
+    if _is_listed(rows):
         for row in rows[1:]:
             refuse_misaligned(rows[0], row, f"the rows of {name}", BROADCAST)
 
 
 def unpaired_rows(rows: Any, axis: object) -> Any:
     """Drop the labels from a list of Series that are to be reduced one by one, since they need not agree."""
-    if isinstance(rows, list | tuple) and axis in (-1, 1, None) and len(_labels(rows, -1)):
+    if _is_listed(rows) and axis in (-1, 1, None):
         return [getattr(row, "array", row) for row in rows]
     return rows
 
@@ -67,32 +67,34 @@ def column_labels(table: object) -> Sequence[Any]:
     return _labels(table, 1)
 
 
-def _labels(values: object, axis: int) -> Any:
+def _is_listed(rows: object) -> bool:
+    """Say whether these are pandas objects in a list."""
+    return isinstance(rows, list | tuple) and len(rows) > 0 and hasattr(rows[0], "axes")
+
+
+def _labels(values: Any, axis: int) -> Any:
     """Return the labels along an axis, if it has any. A list of rows has those of its first."""
-    if isinstance(values, list | tuple) and values and hasattr(values[0], "axes"):
-        axes = [(), *values[0].axes]
-    else:
-        axes = getattr(values, "axes", [])
+    axes = [(), *values[0].axes] if _is_listed(values) else getattr(values, "axes", [])
     return axes[axis] if -len(axes) <= axis < len(axes) else ()
 
 
 def _complaint(a: Any, b: Any, names: str) -> str | None:
     """Say what is wrong with pairing two sets of labels. A wrong length has a message of its own."""
-    if len(a) != len(b) or len(a) == 0 or a.equals(b) or not (pairs := _differences(a, b)):
+    if len(a) != len(b) or len(a) == 0 or a.equals(b) or not (pair := _first_difference(a, b)):
         return None
     if set(a) == set(b):
         return f"{names} have the same labels in different orders; reindex one like the other"
     if _is_default(a) or _is_default(b):
         return None
-    x, y = pairs[0]
+    x, y = pair
     return (
         f"{names} have different labels, such as {x!r} and {y!r}; reindex one like the other, or pair them "
         "by position with .to_numpy()"
     )
 
 
-def _differences(a: Any, b: Any) -> list[tuple[Any, Any]]:
-    return [(x, y) for x, y in zip(a, b, strict=True) if y not in {x}]  # a set can compare pd.NA
+def _first_difference(a: Any, b: Any) -> tuple[Any, Any] | None:
+    return next(((x, y) for x, y in zip(a, b, strict=True) if y not in {x}), None)  # a set can compare pd.NA
 
 
 def _is_numbering(labels: Any) -> bool:

@@ -109,8 +109,10 @@ def _as_series(labels: Any) -> pd.Series:
 
 def _check_leak(table: pd.DataFrame, labels: pd.Series) -> None:
     """Refuse the labels' own column among the inputs, and warn of any other copy of it."""
+    if labels.isna().all():
+        return
     for name, column in table.items():
-        if labels.notna().any() and all(map(_agree, column, labels)):
+        if all(map(_agree, column, labels)):
             message = f"labels are also the input column {name!r}; drop it, or pass its name as the labels"
             if name == labels.name:
                 raise ValueError(f"the {message}")
