@@ -2,6 +2,7 @@
 
 BLAS copies the operands of a large product into a layout of its own. With few classes that costs more than
 the arithmetic, so dense inputs, stored by column, go in tiles that are small enough to be used as they lie.
+Without AVX-512 even these are copied. They are therefore wide, so that the other operand is copied seldom.
 """
 
 from collections.abc import Iterator
@@ -15,7 +16,8 @@ from mathlib._inputs import Array
 _FEW_CLASSES = 12
 # OpenBLAS copies nothing below a million multiplications, unless it is to return over 1,200 sums of inputs.
 _TILE_WORK, _TILE_SUMS, _TILE_SCORES = 900_000, 1_200, 2**16
-_FEW_SPARSE = 4  # SciPy multiplies so few vectors quicker one at a time
+# With so few classes it is quicker to leave one out, and multiply by the others one at a time.
+_FEW_SPARSE, _FEW_DENSE = 4, 3
 
 
 def relative_scores(weights: Array, inputs: Any) -> Array:
@@ -40,14 +42,16 @@ def input_sums(table: Array, inputs: Any, *, balanced: bool = False) -> Array:
         return np.array([-sum(others), *others])
     if not _is_tiled(inputs, len(table)):
         return np.ascontiguousarray((inputs.T @ table.T).T)
-    sums = np.zeros((len(table), inputs.shape[1]), inputs.dtype)
+    sums = np.zeros((inputs.shape[1], len(table)), inputs.dtype)
     for rows, columns in _tiles(inputs, len(table)):
-        sums[:, columns] += table[:, rows] @ inputs[rows, columns]
-    return sums
+        sums[columns] += inputs[rows, columns].T @ table[:, rows].T
+    return np.ascontiguousarray(sums.T)
 
 
 def _is_by_vector(inputs: Any, n_classes: int) -> bool:
-    return sparse.issparse(inputs) and n_classes <= _FEW_SPARSE
+    if sparse.issparse(inputs):
+        return n_classes <= _FEW_SPARSE
+    return n_classes <= _FEW_DENSE and _is_tiled(inputs, n_classes)
 
 
 def _is_tiled(inputs: Any, n_classes: int) -> bool:
@@ -56,8 +60,8 @@ def _is_tiled(inputs: Any, n_classes: int) -> bool:
 
 
 def _tiles(inputs: Array, n_classes: int) -> Iterator[tuple[slice, slice]]:
-    height = min(len(inputs), _TILE_SCORES // n_classes)
-    width = min(_TILE_WORK // height, _TILE_SUMS) // n_classes
+    width = min(inputs.shape[1], _TILE_SUMS // n_classes)
+    height = min(_TILE_WORK // width, _TILE_SCORES) // n_classes
     for i in range(0, len(inputs), height):
         for j in range(0, inputs.shape[1], width):
             yield slice(i, i + height), slice(j, j + width)
