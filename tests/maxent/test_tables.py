@@ -201,6 +201,33 @@ def test_rows_that_end_with_a_separator_are_not_read_shifted(first, clean):
         clean.predict(shifted)
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("bill,mass", "{0.bill:.0f},5,{0.mass}"),  # a decimal comma
+        ("bill,mass", "{0.bill:.0f},5,{0.mass:.0f},0"),  # two
+        ("mass", "{0.bill},{0.mass}"),  # a name left out
+        ("mass", "{0.island},{0.mass}"),
+    ],
+)
+def test_rows_with_more_cells_than_the_header_are_not_shifted_in_silence(header, row):
+    lines = [f"{row.format(bird)},{bird.species}" for bird in BIRDS.dropna().itertuples()]
+    with pytest.warns(UserWarning, match="more cells than its header"):
+        fit_table(read("\n".join([f"{header},species", *lines])), "species")
+
+
+def test_the_row_labels_of_joined_and_resampled_tables_are_not_taken_for_data(clean):
+    for table in [
+        pd.concat([BIRDS] * 3),
+        pd.concat([BIRDS] * 2, keys=["a", "b"]),
+        BIRDS[40:].sample(frac=1, replace=True, random_state=0),
+        BIRDS.rename(index="bird {}".format),
+        BIRDS.set_index("bill", drop=False),
+        BIRDS.set_axis(pd.to_datetime(["2020-01-01"] * len(BIRDS))),
+    ]:
+        assert_array_equal(clean.predict(table), clean.predict(table.reset_index(drop=True)))
+
+
 def test_an_empty_last_column_beside_distinct_row_numbers_may_be_no_shift(clean):
     with pytest.warns(UserWarning, match="index_col=False"):
         assert_array_equal(clean.predict(BIRDS.assign(species=None)[::2]), clean.predict(BIRDS)[::2])

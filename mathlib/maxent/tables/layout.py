@@ -86,6 +86,28 @@ def check_shift(table: pd.DataFrame, *, strict: bool = True) -> None:
     warnings.warn(f"The {message}.", stacklevel=4)
 
 
+def warn_of_extra_cells(table: pd.DataFrame) -> None:
+    """Look for what pandas makes of rows with more cells than the header: a nameless index of data."""
+    if not any(table.index.names) and table.iloc[:, -1].notna().any() and _holds_data(table.index):
+        warnings.warn(
+            f"The table's index has no name and looks like data, as in {table.index[:1].tolist()[0]!r}. If "
+            "the file's rows have more cells than its header, the columns are shifted: name every column, "
+            "and put any decimal comma in quotes. If not, use .reset_index(drop=True).",
+            stacklevel=4,
+        )
+
+
+def _holds_data(index: pd.Index) -> bool:
+    """Say whether these can hardly be row labels, even of tables that were joined or resampled."""
+    if index.nlevels > 1:
+        return index.has_duplicates or _holds_data(index.get_level_values(-1))
+    if index.dtype.kind == "f":
+        return bool(np.any(index.dropna() % 1))
+    if len(index) < BATCH or 2 * index.nunique() > len(index):
+        return False
+    return bool(index.min() > 1) if index.dtype.kind in "iu" else index.dtype.kind == "O"
+
+
 def refuse_misplaced_header(labels: pd.Series) -> None:
     """Raise a ValueError if the name of the labels' column is also one of the labels."""
     if isinstance(labels.name, str):

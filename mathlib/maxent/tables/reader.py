@@ -10,7 +10,14 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from mathlib._inputs import Array, is_single
 from mathlib.maxent.tables import cells
-from mathlib.maxent.tables.layout import BATCH, as_table, check_shift, find_column, refuse_misread_file
+from mathlib.maxent.tables.layout import (
+    BATCH,
+    as_table,
+    check_shift,
+    find_column,
+    refuse_misread_file,
+    warn_of_extra_cells,
+)
 
 _GAP = "(gap)"
 
@@ -79,6 +86,7 @@ class TableReader(TransformerMixin, BaseEstimator):
             raise ValueError(f"the table has no column {lost[0]!r}; its columns are {list(table.columns)}")
         if str(table.columns[-1]).strip() not in self._sparse or table.index.dtype.kind == "f":
             check_shift(table, strict=False)
+        warn_of_extra_cells(table)
         unused = table.drop(columns=list(places.values()))
         for name, place in places.items():
             twin = find_column(unused, name)
