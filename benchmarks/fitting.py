@@ -31,6 +31,7 @@ PROBLEMS = {
     "Normal, two classes": partial(datasets.gaussian, 50_000, 100, 2),
     "Normal, square": partial(datasets.gaussian, 10_000, 500, 5),
     "Normal, float32": partial(datasets.gaussian, 10_000, 384, 10, dtype=np.float32),
+    "Normal, float32, two classes": partial(datasets.gaussian, 10_000, 384, 2, dtype=np.float32),
     "Normal, many classes": partial(datasets.gaussian, 10_000, 50, 100),
     "Normal, many weights": partial(datasets.gaussian, 3_000, 768, 100),
     "Normal, wide": partial(datasets.gaussian, 200, 10_000, 4),

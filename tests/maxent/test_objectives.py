@@ -59,7 +59,7 @@ def test_one_vector_stands_for_two_classes(form, scale):
 
 
 @pytest.mark.parametrize("form", [np.asfortranarray, sparse.csr_array])
-@pytest.mark.parametrize("shape", [(30_000, 20, 3), (70, 3_000, 5), (2_000, 30, 20)])
+@pytest.mark.parametrize("shape", [(30_000, 20, 3), (30_000, 20, 4), (70, 3_000, 5), (2_000, 30, 20)])
 def test_tuned_products_match_plain_ones(form, shape):
     rng, (n, d, k) = np.random.default_rng(0), shape
     inputs, weights, table = rng.normal(size=(n, d)), rng.normal(size=(k, d)), rng.normal(size=(k, n))
