@@ -223,7 +223,9 @@ def test_the_row_labels_of_joined_and_resampled_tables_are_not_taken_for_data(cl
         BIRDS[40:].sample(frac=1, replace=True, random_state=0),
         BIRDS.rename(index="bird {}".format),
         BIRDS.set_index("bill", drop=False),
-        BIRDS.set_axis(pd.to_datetime(["2020-01-01"] * len(BIRDS))),
+        BIRDS.iloc[[7] * 20],
+        BIRDS[:20].set_axis(pd.PeriodIndex(["2020-01", "2020-02"] * 10, freq="M")),
+        BIRDS[:20].set_axis(pd.array([None] * 20, dtype="Int64")),
     ]:
         assert_array_equal(clean.predict(table), clean.predict(table.reset_index(drop=True)))
 

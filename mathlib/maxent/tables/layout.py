@@ -101,11 +101,12 @@ def _holds_data(index: pd.Index) -> bool:
     """Say whether these can hardly be row labels, even of tables that were joined or resampled."""
     if index.nlevels > 1:
         return index.has_duplicates or _holds_data(index.get_level_values(-1))
+    index = index.dropna()
     if index.dtype.kind == "f":
-        return bool(np.any(index.dropna() % 1))
-    if len(index) < BATCH or 2 * index.nunique() > len(index):
+        return bool(np.any(index != index.round()))
+    if len(index) < BATCH or not 1 < index.nunique() <= len(index) / 2:
         return False
-    return bool(index.min() > 1) if index.dtype.kind in "iu" else index.dtype.kind == "O"
+    return bool(index.min() > 1) if index.dtype.kind in "iu" else index.inferred_type == "string"
 
 
 def refuse_misplaced_header(labels: pd.Series) -> None:
