@@ -1,9 +1,9 @@
 """Write a step once: the same tree is proved, searched for counterexamples, and typeset."""
 
+from .answering import answer
 from .context import Context
 from .errors import ProofError, StatementError
 from .kernel.theorem import Theorem
-from .questions import answer
 from .search.counterexample import Counterexample
 from .verdict import Verdict
 

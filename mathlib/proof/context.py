@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from .answering import asked
 from .clock import Budget
 from .declarations import Declarations, check_words, in_time
 from .errors import ProofError, StatementError
@@ -15,7 +16,7 @@ from .kernel.statement import Statement
 from .kernel.theorem import Theorem
 from .lemmas import Use, read_lemma
 from .notebook import would_go_unseen
-from .questions import Question, asked
+from .questions import Question
 from .recipes import Recipe, recipe, remember
 from .render import blocks
 from .render.asked import Asked

@@ -24,8 +24,6 @@ from .verdict import Verdict, verdict_on
 
 _EVERYDAY = {name for name, _ in FUNCTIONS} | {"delta", "Max", "Min"}  # allowed unless a question bars them
 
-asked: dict[str, "Question"] = {}  # the latest of each label
-
 
 @dataclass(frozen=True)
 class Question:
@@ -109,16 +107,3 @@ class Question:
             return plain(self.scope.variables[name].entry)
         indices = [each for each in self.using if each in self.scope.indices]
         return f"{name}(…, {indices[0]})" if name in ("Sum", "Product") and indices else name
-
-
-def answer(label: str, text: str) -> Verdict:
-    """Check your answer to the question with this label, once its cell has been run.
-
-    Raises
-    ------
-    StatementError
-        If the answer cannot be read, or holds a symbol that the question does not allow.
-    """
-    if label not in asked:
-        raise StatementError(f"no question is called {label!r}; run the cell that asks it first")
-    return asked[label].check(text)

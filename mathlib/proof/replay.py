@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
+from .answering import asked
 from .clock import Budget
 from .context import Context
 from .errors import StatementError
 from .history import Call
-from .questions import Question, asked
+from .questions import Question
 from .recipes import Recipe
 from .render.display import collected
 from .syntax.scope import Scope
