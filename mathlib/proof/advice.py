@@ -2,8 +2,9 @@
 
 from contextlib import suppress
 
-from .errors import StatementError, TooLarge, Undecided
+from .errors import RESTART, StatementError, TooLarge, Undecided
 from .kernel.substitute import substitute
+from .notebook import in_notebook
 from .syntax.parser import parse_claim
 from .syntax.plain import plain
 from .syntax.scope import Goal, Scope
@@ -48,6 +49,8 @@ def on_hypotheses(goal: Goal, *, seen: bool) -> str:
         )
     else:
         step = "Drop any that conflicts with the others, or with a declaration"
+    if in_notebook() and not seen:
+        step += f". Deleting its line does not undo a hypothesis, so after that, {RESTART}"
     return (
         f"no point was found at which the hypotheses hold{' at more than one size' * seen}: {given}. {step}."
     )

@@ -1,5 +1,6 @@
 """The methods of a `Context` that say what the letters mean."""
 
+import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,7 +9,8 @@ from typing import Any, TypeVar
 
 from .clock import Budget
 from .errors import StatementError, Undecided
-from .history import Declaration, History
+from .history import Call, Declaration, History
+from .notebook import running_cell
 from .render import blocks
 from .render.display import Block
 from .syntax import declare
@@ -39,8 +41,17 @@ class Declarations:
         self._history = in_time(
             lambda: reduce(lambda history, new: history.then(new, left_out), declarations, self._history)
         )
-        for lost in left_out:
-            warnings.warn(f"{lost.text} no longer makes sense, and is dropped; state it again", stacklevel=3)
+        _warn_of(left_out)
+
+    def _add_hypothesis(self, text: str, apply: Callable[[Scope], Scope], call: Call) -> None:
+        """Add a hypothesis for a public method, and say which ones from an edited cell it replaces."""
+        new = Declaration("hypothesis", "", text, apply, call, running_cell(sys._getframe(2)))
+        withdrawn = [old.text for old in self._history.superseded_by(new) if old.call != new.call]
+        left_out: list[Declaration] = []
+        self._history = in_time(lambda: self._history.assuming(new, left_out))
+        if withdrawn:
+            print(f"No longer assumed, since this cell has changed: {'; '.join(withdrawn)}")
+        _warn_of(left_out)
 
     def index(self, names: str, size: str | int) -> None:
         """Declare indices, such as ``"i j k"``, that run from 1 to a symbolic size or a whole number.
@@ -109,14 +120,10 @@ class Declarations:
 
     def independent(self, *variables: str) -> None:
         """Assume that all the entries of these random variables, such as ``"q[a]"``, are independent."""
-        self._add(
-            Declaration(
-                "hypothesis",
-                "",
-                _quoted(*variables),
-                lambda s: with_independence(s, variables),
-                ("independent", variables, {}),
-            )
+        self._add_hypothesis(
+            _quoted(*variables),
+            lambda scope: with_independence(scope, variables),
+            ("independent", variables, {}),
         )
 
     def function(self, head: str) -> None:
@@ -136,9 +143,15 @@ class Declarations:
 
         One about indices alone, such as ``"i != j"``, restricts them in every later claim and hypothesis.
         ``"0 * log(0) == 0"`` adopts that convention for every product with a logarithm in it.
+
+        Hypotheses accumulate. But when a cell is edited and run again in JupyterLab, what it assumes now
+        replaces what it assumed before, and a line of output says so.
         """
-        text, call = _quoted(*hypotheses, where), ("assume", hypotheses, {"where": where})
-        self._add(Declaration("hypothesis", "", text, lambda s: with_hypotheses(s, hypotheses, where), call))
+        self._add_hypothesis(
+            _quoted(*hypotheses, where),
+            lambda scope: with_hypotheses(scope, hypotheses, where),
+            ("assume", hypotheses, {"where": where}),
+        )
 
     def define(self, head: str, body: str, tex: str | None = None, *, note: str = "") -> Block:
         """Give an expression a name, as in ``define("p(i)", "exp(z[i]) / Z")``.
@@ -161,6 +174,11 @@ class Declarations:
         check_words(*names)
         for block in [blocks.definition(self._scope, name) for name in names]:
             block.show()
+
+
+def _warn_of(left_out: list[Declaration]) -> None:
+    for lost in left_out:
+        warnings.warn(f"{lost.text} no longer makes sense, and is dropped; state it again", stacklevel=4)
 
 
 def _name(text: str) -> str:

@@ -2,23 +2,49 @@
 
 from typing import Any
 
+RUN_CELLS_ABOVE = "choose Run > Run All Above Selected Cell, then run this cell again"
+RESTART = "choose Kernel > Restart Kernel and Run up to Selected Cell"
+
 
 class _Explained(Exception):
     """An error whose message says everything, so that a notebook need show no traceback."""
 
     def _render_traceback_(self) -> list[str]:
-        return [f"\x1b[1m{type(self).__name__}\x1b[0m: {self}"]
+        return [f"\x1b[1m{type(self).__name__}\x1b[0m: {self._message_in_notebook()}"]
+
+    def _message_in_notebook(self) -> str:
+        return str(self)
 
 
 class StatementError(_Explained, ValueError):
-    """A statement or declaration is malformed. The message points at the place."""
+    """A statement or declaration is malformed. The message points at the place.
 
-    def __init__(self, problem: str, text: str = "", position: int = 0) -> None:
+    If the cure is different in a notebook, `in_notebook` is shown there in place of `problem`.
+    """
+
+    def __init__(self, problem: str, text: str = "", position: int = 0, *, in_notebook: str = "") -> None:
+        place = ""
         if text:
             start = max(0, position - 60)
             excerpt = "".join(c if c.isprintable() else " " for c in text[start : position + 40])
-            problem = f"{problem}\n    {excerpt}\n    {' ' * (position - start)}^"
-        super().__init__(problem)
+            place = f"\n    {excerpt}\n    {' ' * (position - start)}^"
+        super().__init__(problem + place)
+        self._notebook_message = (in_notebook or problem) + place
+
+    @classmethod
+    def undeclared(cls, problem: str, remedy: str, text: str = "", position: int = 0) -> "StatementError":
+        """The error for an unknown name. In a notebook, the cell that declares it may not have been run."""
+        in_notebook = f"{problem}. If it comes from a cell above, {RUN_CELLS_ABOVE}. Otherwise, {remedy}"
+        return cls(f"{problem}; {remedy}", text, position, in_notebook=in_notebook)
+
+    @classmethod
+    def taken(cls, name: str) -> "StatementError":
+        """The error for a name that is in use. In a notebook, a line since deleted may have declared it."""
+        problem = f"{name} is declared already, as another kind of thing; choose another name"
+        return cls(problem, in_notebook=f"{problem}. Or delete the line that declared it, and {RESTART}")
+
+    def _message_in_notebook(self) -> str:
+        return self._notebook_message
 
 
 class ProofError(_Explained):

@@ -1,11 +1,12 @@
 """The declarations that made a scope, kept so that one can be corrected and the rest made again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from .errors import StatementError
+from .notebook import CellRun
 from .syntax.scope import Scope
 from .syntax.tokens import tokens
 
@@ -20,6 +21,7 @@ class Declaration(NamedTuple):
     text: str
     apply: Callable[[Scope], Scope]
     call: Call
+    run: CellRun | None = None  # for a hypothesis, the run of a notebook's cell that assumed it
 
     def mentions(self, names: Iterable[str]) -> bool:
         return not {token for token, _ in tokens(self.text) if token}.isdisjoint(names)
@@ -42,19 +44,73 @@ class History:
             return self._with(new)
         with suppress(StatementError):
             return self._with(new)  # the same again
-        before, after = self.made[:place], self.made[place + 1 :]
-        if not new.mentions(later.name for later in after):
-            with suppress(StatementError):
-                return _replayed([*before, new, *after], new, left_out)
-        # It needs a later name or hypothesis, so it goes last, with all that needs it.
-        waiting, ready = [new], list[Declaration]()
-        for later in after:
-            (waiting if later.mentions(other.name for other in waiting) else ready).append(later)
-        return _replayed([*before, *ready, *waiting], new, left_out)
+        return _inserted(self.made[:place], new, self.made[place + 1 :], left_out)
+
+    def superseded_by(self, new: Declaration) -> list[Declaration]:
+        """The hypotheses from earlier runs of a cell that give way to one which it assumes now.
+
+        They are the same hypothesis, and any that the cell's code no longer spells out.
+        """
+        if new.run is None:
+            return []
+        superseded = []
+        for old in self.made:
+            if old.run is None or old.run.cell_id != new.run.cell_id or old.run == new.run:
+                continue
+            if old.call == new.call and old.run.code == new.run.code:
+                return [old]  # nothing was edited, so the cell's other hypotheses are still to come
+            if old.call == new.call or not new.run.has_literal_call(*old.call):
+                superseded.append(old)
+        return superseded
+
+    def assuming(self, new: Declaration, left_out: list[Declaration]) -> "History":
+        """Add a hypothesis, in place of those that it supersedes. `left_out` is as for `then`."""
+        superseded = self.superseded_by(new)
+        place = self._place_for(new, superseded)
+        if place == len(self.made):
+            return self._with(new)
+        before = [old for old in self.made[:place] if old not in superseded]
+        after = [old for old in self.made[place:] if old not in superseded]
+        return _inserted(before, new, after, left_out)
+
+    def _place_for(self, new: Declaration, superseded: list[Declaration]) -> int:
+        """Where a hypothesis belongs. Order matters, since one about indices confines the later ones."""
+        for old in superseded:
+            if old.call == new.call:
+                return self.made.index(old)
+        if superseded:
+            return self.made.index(superseded[0])
+        # A line that was added to a cell goes before the hypotheses of the cells that followed it.
+        is_past_own_cell = False
+        for place, old in enumerate(self.made):
+            if old.run is None or new.run is None:
+                continue
+            if old.run.cell_id == new.run.cell_id:
+                is_past_own_cell = True
+            elif is_past_own_cell:
+                return place
+        return len(self.made)
 
     def _with(self, new: Declaration) -> "History":
         scope = new.apply(self.scope)
-        return History(scope, self.made if scope == self.scope else (*self.made, new))
+        # A cell's hypothesis is recorded even if it repeats another, which may later be withdrawn.
+        if scope == self.scope and new.run is None:
+            return self
+        return History(scope, (*self.made, new))
+
+
+def _inserted(
+    before: Sequence[Declaration], new: Declaration, after: Sequence[Declaration], left_out: list[Declaration]
+) -> History:
+    """Make the declarations again, with the new one between the others if it can be read there."""
+    if not new.mentions(later.name for later in after):
+        with suppress(StatementError):
+            return _replayed([*before, new, *after], new, left_out)
+    # It needs a later name or hypothesis, so it goes last, with all that needs it.
+    waiting, ready = [new], list[Declaration]()
+    for later in after:
+        (waiting if later.mentions(other.name for other in waiting) else ready).append(later)
+    return _replayed([*before, *ready, *waiting], new, left_out)
 
 
 def _replayed(declarations: list[Declaration], new: Declaration, left_out: list[Declaration]) -> History:

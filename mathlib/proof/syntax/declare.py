@@ -23,7 +23,7 @@ def check_new(scope: Scope, name: str) -> None:
     if name in RESERVED:
         raise StatementError(f"{name} is part of the statement language; choose another name")
     if name in scope.names:
-        raise StatementError(f"{name} is declared already, as another kind of thing; choose another name")
+        raise StatementError.taken(name)
 
 
 def entries(text: str) -> list[str]:

@@ -84,7 +84,9 @@ class Names(ABC):
         if name in scope.definitions:
             return self._call(s)
         if name not in scope.names and (name not in CONSTANTS or s.args):
-            self.fail(f"{name} is not declared; {advice(scope, s)}", s)
+            raise StatementError.undeclared(
+                f"{name} is not declared", advice(scope, s), self.text, s.position
+            )
         if s.args:
             self.fail(f"{name} takes no brackets; write * for a product", s)
         if name in scope.names:
@@ -156,9 +158,11 @@ class Names(ABC):
     def index(self, s: Syntax) -> Node:
         """A declared index, to be summed over or to declare an array with."""
         if s.kind != "name" or s.text not in self.scope.indices:
-            fresh = s.kind == "name" and s.text not in self.scope.names
-            remedy = f'; introduce it with index("{s.text}", size=...)' * fresh
-            self.fail(f"expected the name of a declared index{remedy}", s)
+            problem = "expected the name of a declared index"
+            if s.kind == "name" and s.text not in self.scope.names:
+                remedy = f'introduce it with index("{s.text}", size=...)'
+                raise StatementError.undeclared(problem, remedy, self.text, s.position)
+            self.fail(problem, s)
         return self.scope.indices[s.text]
 
     def range_of(self, node: Node) -> Size:
