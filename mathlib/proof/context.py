@@ -15,7 +15,6 @@ from .kernel import theorem as kernel
 from .kernel.statement import Statement
 from .kernel.theorem import Theorem
 from .lemmas import Use, read_lemma
-from .notebook import would_go_unseen
 from .questions import Question
 from .recipes import Recipe, recipe, remember
 from .render import blocks
@@ -31,7 +30,7 @@ from .syntax.plain import plain
 from .syntax.reader import read
 from .syntax.scope import Goal, Scope
 from .syntax.tree import OUTCOME, ZERO, Claim
-from .verdict import Verdict, verdict_on
+from .verdict import Verdict, reported, verdict_on
 
 
 class Context(Declarations):
@@ -89,9 +88,8 @@ class Context(Declarations):
         In a notebook, a verdict that would be thrown away is printed.
         """
         verdict = verdict_on(self._judged(lambda scope: parse_claims(scope, statement), uses, where))
-        if would_go_unseen(sys._getframe(1)):
-            print(f"{statement}\n    {verdict}")
-        return verdict
+        subject = statement if where is None else f"{statement}, where {where}"
+        return reported(verdict, subject, sys._getframe(1))
 
     def prove(self, statement: str, *uses: Use | Theorem, where: str | None = None) -> Theorem:
         """A claim as a `Theorem` with no label, to be one part of a `theorem`. It is not displayed.
@@ -242,19 +240,22 @@ class Context(Declarations):
     ) -> Asked:
         """Ask for `value` in other terms. A reader replies in a box on the site, or with `answer`.
 
-        Only the `words` are displayed. An answer may hold numbers, everyday functions other than those in
-        `without`, and the names in `using`, such as ``"p q j Sum"``.
+        Only the `words` are displayed. An answer may hold numbers, indices, functions other than those in
+        `without`, and the names in `using`, such as ``"p q n"``. It may hold a derivative, a limit or an
+        integral only if `using` lists it, and the same goes for a sum that `value` asks to work out.
 
         Raises
         ------
+        StatementError
+            If no answer could be right: `value` is undefined somewhere, or needs a name that `using` lacks.
         ProofError
             Unless the model answer `right` is proved, and the plausible mistake `wrong` is refuted.
         """
         _check_label(label)
         check_words(words, using, without)
         scope = self._under(where, budget := Budget())
-        names = (tuple(text.replace(",", " ").split()) for text in (using, without))
-        question = in_time(lambda: Question(scope, value, *names), budget)
+        question = in_time(lambda: Question.posed(scope, value, using, without), budget)
+        question.require_answerable(budget)
         for text, status in ((right, "proved"), (wrong, "refuted")):
             if text is not None and (verdict := question.check(text)).status != status:
                 raise ProofError(f"in {label!r}, the answer {text} should be {status}, but is {verdict}")

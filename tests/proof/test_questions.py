@@ -63,6 +63,15 @@ def test_an_answer_with_two_readings_is_refused(text):
         ("[1/3, 2/3]", "[0.33, 0.65]", "refuted"),
         ("0.18", "0.178", "undecided"),
         ("0.91", "0.9", "refuted"),
+        ("81/82", "0.9878", "undecided"),
+        ("81/82", "98.78%", "undecided"),
+        ("81/82", "≈ 98.8 %", "undecided"),
+        ("81/82", "98.70%", "refuted"),
+        ("-1/21", "-4.76e-2", "undecided"),
+        ("-1/21", "−4.76e−2", "undecided"),
+        ("-1/21", "-4.76 × 10⁻²", "undecided"),
+        ("-1/21", "-4.70E-2", "refuted"),
+        ("[1/3, 2/3, 0]", "33.3%, 2/3, 0", "undecided"),
     ],
 )
 def test_a_well_rounded_answer_is_not_called_wrong_nor_proved(value, text, status):
@@ -71,11 +80,79 @@ def test_a_well_rounded_answer_is_not_called_wrong_nor_proved(value, text, statu
     assert (verdict.status, "decimal places" in verdict.detail) == (status, status == "undecided")
 
 
-def test_a_wrong_answer_gets_both_values():
+def test_a_wrong_formula_gets_both_values():
     assert (
         answer("slope", "sigma(s)").detail == "at s = -1, your answer is 0.2689 and the right one is 0.1966"
     )
     assert "undefined" in answer("slope", "sigma(s) * sigma(-s) * s / s").detail
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "value", "using", "text", "hint"),
+    [
+        ([], "65/4", "", "0", "your answer is too small"),
+        ([], "[1/8, 2/8, 5/8]", "", "[1/8, 2/8, 1]", "entry 3 of your answer is too large"),
+        ([], "65/4", "", "I", "your answer differs from the right one"),
+        ([], "65/4", "", "1/0", "the term 1 / 0 is undefined"),
+        ([], "Limit(sin(s) / s, s, 0)", "s", "2", "your answer is too large"),
+        ([], "sin(s)**2 + cos(s)**2", "s", "2", "your answer is too large"),
+        ([], "2", "s", "3 + s**2", "your answer is too large for some values of its symbols"),
+        (["2 * s == 6"], "s", "", "4", "your answer is too large"),
+    ],
+)
+def test_a_wrong_number_gets_a_hint_and_never_the_right_one(hypotheses, value, using, text, hint):
+    standard(*hypotheses).question("number", "", value, using=using)
+    verdict = answer("number", text)
+    assert (verdict.status, verdict.detail, verdict.counterexample) == ("refuted", hint, None)
+
+
+@pytest.mark.parametrize(
+    ("value", "using", "cause"),
+    [
+        ("D(log(s), s)", "s", "log.s. is undefined"),
+        ("s / s", "", "undefined"),
+        ("D(abs(s), s)", "s sign", "could be proved right"),
+        ("D(t * s**2, s)", "s", "depends on t"),
+        ("D(sigma(s), s)", "sigma", "depends on s"),
+        ("D(Sum(q[i] * log(p(i)), i), z[j])", "p", "depends on q"),
+        ("Sum(i, i)", "s", "depends on n"),
+    ],
+)
+def test_a_question_that_no_answer_could_pass_is_refused(value, using, cause):
+    with pytest.raises(StatementError, match=cause):
+        standard().question("impossible", "", value, using=using)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "value", "using", "right"),
+    [
+        ([], "D(t * s, s)", "t", "t"),
+        ([], "D(log(p(i)), z[j])", "p", "delta(i, j) - p(j)"),
+        ([], "D(Sum(z[i], i)**2, z[j])", "z", "2 * Sum(z[i], i)"),
+        ([], "Sum(q[i], i) * s", "s", "s"),
+        (["r == 2 * s"], "r**2", "s", "4 * s**2"),
+        ([], "D(tanh(s), s)", "tanh(s)", "1 - tanh(s)^2"),
+        ([], "D(sigma(s), s)", "σ(s) and ln", "sigma(s) * sigma(-s)"),
+    ],
+)
+def test_an_answer_may_hold_what_the_right_one_needs(hypotheses, value, using, right):
+    standard(*hypotheses).question("possible", "", value, using=using)
+    assert answer("possible", right).status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("without", "text"), [("exp", "expm1(s)"), ("exp(s)", "e^s"), ("ln", "log2(t)"), ("Sum", "sum(z)")]
+)
+def test_barring_a_function_bars_its_other_spellings(without, text):
+    standard().question("barred", "", "s", using="s t z", without=without)
+    with pytest.raises(StatementError, match="may not contain"):
+        answer("barred", text)
+
+
+def test_a_symbol_is_offered_with_only_such_arguments_as_are_allowed():
+    asked = standard().question("offer", "", "D(log(p(i)), z[j]) * t", using="p q sigma t j Sum")
+    assert asked.using == ["p(j)", "q[j]", "sigma(…)", "t", "j", "Sum(…, j)"]
+    assert answer("offer", "t * (delta(i, j) - p(j))").status == "proved"
 
 
 def test_an_undecided_answer_is_not_called_wrong_and_is_told_nothing_of_the_right_one():

@@ -1,11 +1,13 @@
 """The looser ways in which people write an answer, which a statement may not use."""
 
 import re
+from decimal import Decimal
 
+from .reader import Syntax
 from .scope import Scope
-from .tokens import NAME, NUMBER
+from .tokens import NAME
 
-_DECIMAL = r"[-−]?[0-9]*\.([0-9]+)"
+_PERCENTAGE = r"(?<![\w.])([0-9]+\.?[0-9]*|\.[0-9]+) ?[%％](?=\s*(?:[,)\]]|$))"
 
 
 def as_meant(scope: Scope, text: str, *, is_list: bool) -> str:
@@ -16,8 +18,9 @@ def as_meant(scope: Scope, text: str, *, is_list: bool) -> str:
         is_entry = name[0] not in scope.names and array in scope.names and index in scope.indices
         return f"{array}[{index}]" if is_entry else name[0]
 
-    text = re.sub(NAME, subscripted, re.sub(r"^\s*=[= ]*", "", text))
-    text = re.sub(rf"(?<![\w.])({NUMBER}) ?%(?=\s*(?:[,)\]]|$))", r"(\1 / 100)", text)
+    text = re.sub(r"^\s*[=≈][= ]*", "", text).replace("−", "-")  # so that 5e−2 is one number
+    text = re.sub(NAME, subscripted, text)
+    text = re.sub(_PERCENTAGE, lambda found: format(Decimal(f"{found[1]}e-2"), "f"), text)
     if is_list and _has_a_bare_comma(text):
         return f"[{text}]"
     if (
@@ -38,7 +41,22 @@ def _has_a_bare_comma(text: str) -> bool:
     return False
 
 
-def decimal_places(text: str) -> int | None:
-    """The fewest digits after the point, if the text is nothing but a decimal or a list of them."""
-    places = [len(digits) for digits in re.findall(_DECIMAL, text)]
-    return min(places) if places and not re.sub(_DECIMAL, "", text).strip("[](), ") else None
+def decimal_places(source: Syntax) -> int | None:
+    """To how many places a decimal is given, or the fewest among the decimals in a list.
+
+    ``0.0476``, ``4.76e-2`` and ``4.76 * 10^-2`` all have four. A whole number or a formula has none.
+    """
+    match source:
+        case Syntax("number", digits) if not digits.isdigit():
+            return -int(Decimal(digits).as_tuple().exponent)
+        case Syntax("neg", _, (operand,)):
+            return decimal_places(operand)
+        case Syntax("mul", _, (Syntax("number", digits), Syntax("pow", _, (Syntax("number", "10"), power)))):
+            exponent = power.args[0] if power.kind == "neg" else power
+            if exponent.kind == "number" and exponent.text.isdigit():
+                shift = int(exponent.text) if power.kind == "neg" else -int(exponent.text)
+                return shift - int(Decimal(digits).as_tuple().exponent)
+        case Syntax("list", _, entries):
+            found = [decimal_places(entry) for entry in entries]
+            return min((places for places in found if places is not None), default=None)
+    return None
