@@ -1,7 +1,6 @@
 """The language of a sheet: what kind of line this is, and the calls of a `Context` that it stands for."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mathlib import theory
@@ -20,6 +19,7 @@ _KEYWORDS |= {f"{word}s": word for word in DOMAINS}
 _KEYWORDS |= {"use": "use", "indices": "index", "define": "let", "non-negative": "nonnegative"}
 _KEYWORDS |= {"suppose": "assume", "given": "assume", "question": "ask", "find": "ask"}
 _KEYWORDS |= dict.fromkeys(("claim", "check", "prove", "show"), "")
+_OPERATORS = ("+", "*", "/", "@")
 _SIZE = r"(?:\s(?:from 1 to|up to|to|size)\s|(?:=|\sin\s)\s*1\s*,?\s*(?:\.\.\.?|…)\s*,?)"
 
 
@@ -30,20 +30,49 @@ class Line(NamedTuple):
     keyword: str
     body: str
     comment: str
+    after_gap: bool  # a blank line stands between it and the last line with a body
 
 
-def lines(sheet: str) -> Iterator[Line]:
-    """Each line, with its spaces evened out and nothing unprintable left in it."""
+def lines(sheet: str) -> list[Line]:
+    """The lines that are not blank. A formula that was wrapped at an operator is joined up again."""
     if len(sheet) > MAX_CHARACTERS or sheet.count("\n") >= MAX_LINES:
         raise StatementError(f"a sheet may have {MAX_LINES} lines and {MAX_CHARACTERS:,} characters at most")
+    found: list[Line] = []
+    after_gap = True
     for number, raw in enumerate(sheet.split("\n"), start=1):
         text = " ".join("".join(c if c.isprintable() else " " for c in raw).split())
-        body, _, comment = (part.strip() for part in text.partition("#"))
-        opening = re.match(r"([\w-]+)(?:$|:(?!=) ?| (?![=<>≤≥≠:]))", body)
-        if opening and opening[1].lower() in _KEYWORDS:
-            yield Line(number, _KEYWORDS[opening[1].lower()], body[opening.end() :], comment)
-        elif body or comment:
-            yield Line(number, "let" if ":=" in body else "", body, comment)
+        if not text:
+            after_gap = True
+            continue
+        line = _line(number, text, after_gap)
+        if found and _is_the_rest_of(found[-1], line):
+            above = found.pop()
+            comment = f"{above.comment} {line.comment}".strip()
+            line = above._replace(body=f"{above.body} {line.body}", comment=comment)
+        found.append(line)
+        if line.body:
+            after_gap = False
+    return found
+
+
+def _line(number: int, text: str, after_gap: bool) -> Line:
+    """Split a line into its keyword, its body and its comment."""
+    body, _, comment = (part.strip() for part in text.partition("#"))
+    opening = re.match(r"([\w-]+)(?:$|:(?!=) ?| (?![=<>≤≥≠:]))", body)
+    if opening and opening[1].lower() in _KEYWORDS:
+        return Line(number, _KEYWORDS[opening[1].lower()], body[opening.end() :], comment, after_gap)
+    return Line(number, "let" if ":=" in body else "", body, comment, after_gap)
+
+
+def _is_the_rest_of(above: Line, line: Line) -> bool:
+    """Whether one formula runs over both lines. A minus sign is not enough: it may start a new formula."""
+    if line.after_gap or line.keyword or not line.body or not above.body or carries_on(line.body):
+        return False
+    if above.keyword not in ("", "let", "assume") or re.search(r"(?i)\bwhere\b", above.body):
+        return False
+    *_, (last, _), _ = tokens(above.body)
+    first, _ = next(tokens(line.body))
+    return first in _OPERATORS or last in (*_OPERATORS, "-", *ALLOWED)
 
 
 def clauses(body: str, *words: str) -> tuple[str, dict[str, str]]:
@@ -64,7 +93,7 @@ def declarations(line: Line) -> list[Call]:
     """The calls for a line that declares, defines or assumes. None of them can set any TeX of its own."""
     keyword, body = line.keyword, line.body
     if keyword == "use":
-        if not re.search(r"(?i)\b(standard|usual)\b", body):
+        if not re.fullmatch(r"(?i)[a-z .]*\b(standard|usual)\b[a-z .]*(\(\))?", body):
             raise StatementError("write “use standard”, for softmax, sigmoid and the other usual functions")
         return setup_of(theory.standard())
     if keyword == "index":

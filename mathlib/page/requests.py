@@ -23,11 +23,17 @@ def _replay(recipe: Recipe) -> Reply:
 
 
 def _preview(recipe: Recipe, text: str) -> Reply:
-    return {"formula": _breakable(question_of(recipe).preview(text))}
+    return {"formula": phrases(pieces(question_of(recipe).preview(text)))}
 
 
 def _read(text: str, recipe: Recipe | None = None) -> Reply:
-    return {"lines": list(map(_shown, read_sheet(text, recipe)))}
+    shown = []
+    setting = [recipe["call"][1][0]] if recipe else []  # an opened derivation's label, and the declarations
+    for entry in read_sheet(text, recipe):
+        shown.append(_shown(entry, "\n".join(setting)))
+        if entry.calls and not entry.question:
+            setting.append(f"{entry.line.keyword} {entry.line.body}")
+    return {"lines": shown}
 
 
 def _check(text: str, line: int, recipe: Recipe | None = None) -> Reply:
@@ -35,23 +41,26 @@ def _check(text: str, line: int, recipe: Recipe | None = None) -> Reply:
     return verdicts.on_line(entry, recipe)
 
 
-def _shown(entry: Entry) -> Reply:
+def _shown(entry: Entry, setting: str) -> Reply:
+    """A question goes with its `setting`: the same line under other declarations is another question."""
     shown = {
         "number": entry.line.number,
-        "formula": _breakable(entry.left) + _breakable(entry.right and "{}" + entry.right),
+        "formula": entry.formula,
         "words": entry.words,
         "comment": entry.comment,
         "error": entry.error,
         "claims": bool(entry.links),
+        "afresh": entry.starts_afresh,
     }
     if entry.question:
         symbols = question_of(entry.question).shown("", "").symbols
-        shown["question"] = {"recipe": entry.question, "symbols": symbols, "name": entry.line.body}
+        shown["question"] = {
+            "recipe": entry.question,
+            "symbols": symbols,
+            "name": entry.line.body,
+            "setting": setting,
+        }
     return shown
-
-
-def _breakable(tex: str) -> list[str]:
-    return list(phrases(pieces(tex))) if tex else []
 
 
 _OPERATIONS: dict[str, Callable[..., Reply]] = {

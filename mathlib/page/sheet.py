@@ -4,7 +4,8 @@ import json
 import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple
+from itertools import count
+from typing import NamedTuple
 
 from mathlib.proof import StatementError
 from mathlib.proof.declarations import in_time
@@ -12,6 +13,7 @@ from mathlib.proof.history import Call
 from mathlib.proof.kernel.theorem import relation_of
 from mathlib.proof.recipes import Recipe
 from mathlib.proof.render import blocks
+from mathlib.proof.render.brackets import phrases, pieces
 from mathlib.proof.render.printer import Printer
 from mathlib.proof.render.shorthand import RELATIONS
 from mathlib.proof.render.text import Text, joined
@@ -19,10 +21,16 @@ from mathlib.proof.replay import context_of, declare, question_of, scope_of, set
 from mathlib.proof.syntax.parser import parse_array, parse_step
 from mathlib.proof.syntax.reader import read_one
 from mathlib.proof.syntax.scope import Scope
-from mathlib.proof.syntax.tree import Claim
+from mathlib.proof.syntax.tree import Claim, by_name
 
-from .language import Line, carries_on, clauses, declarations, lines, sides, spelt
+from .language import Line, carries_on, clauses, declarations, lines, sides
 from .wording import declared, for_a_sheet
+
+_UNDER_A_STEP = (
+    "nothing links this to the line above. Start it with = if it is the next step, move it up if it is "
+    "the rest of that line, or leave a blank line before it to start afresh"
+)
+_CLAIMS_NOTHING = "this claims nothing. Give it a relation, such as = or <, or start the next line with one"
 
 
 class Link(NamedTuple):
@@ -40,14 +48,21 @@ class Entry:
     """A line, and what it came to."""
 
     line: Line
-    left: str = ""  # TeX, as is the right side, which starts with its relation
-    right: str = ""
+    left: str = ""  # TeX, as is each of the right sides, which starts with its relation
+    right: list[str] = field(default_factory=list)
     words: Text = ()
     comment: Text = ()
     error: str = ""
     calls: list[Call] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     question: Recipe | None = None
+    starts_afresh: bool = False  # it opens a new chain, right after the steps of another
+
+    @property
+    def formula(self) -> list[str]:
+        """Its TeX, in pieces between which a line may break."""
+        sides = [self.left, *("{}" + side for side in self.right)]
+        return [piece for side in sides if side for piece in phrases(pieces(side))]
 
 
 def read_sheet(sheet: str, recipe: Recipe | None = None) -> list[Entry]:
@@ -57,8 +72,27 @@ def read_sheet(sheet: str, recipe: Recipe | None = None) -> list[Entry]:
 
 @lru_cache(maxsize=4)  # each line's check is a request of its own
 def _read(sheet: str, recipe: str) -> list[Entry]:
-    found = list(lines(sheet))
-    return list(map(_Reader(json.loads(recipe)).entry, found))
+    reader = _Reader(json.loads(recipe))
+    entries = [reader.entry(line) for line in lines(sheet)]
+    _mark_loose_lines([entry for entry in entries if entry.line.body])
+    return entries
+
+
+def _mark_loose_lines(entries: list[Entry]) -> None:
+    """An expression with no relation is checked only as the start of a chain. Any other must say so.
+
+    Straight under a step, it more likely carries that chain on and has lost its = sign.
+    """
+    for above, entry, below in zip([None, *entries], entries, [*entries[1:], None], strict=False):
+        if entry.line.keyword or entry.links or entry.error:
+            continue
+        follows_a_step = bool(above and above.links)
+        if follows_a_step and not entry.line.after_gap:
+            entry.error = _UNDER_A_STEP
+        elif below and not below.line.keyword and carries_on(below.line.body):
+            entry.starts_afresh = follows_a_step
+        else:
+            entry.error = _CLAIMS_NOTHING
 
 
 class _Reader:
@@ -94,7 +128,7 @@ class _Reader:
         if method == "define":
             name = read_one(arguments[0]).text
             (row,) = in_time(lambda: blocks.definition(scope_of(trial), name)).rows
-            entry.left, entry.right = " ".join(row.left), " ".join([row.relation, *row.right])
+            entry.left, entry.right = " ".join(row.left), [" ".join([row.relation, *row.right])]
         else:
             entry.words = self._prose(declared(entry.line.keyword, entry.calls[0]))
         losses = (f" Now {each.message}." for each in dropped if each.category is UserWarning)
@@ -118,7 +152,7 @@ class _Reader:
             for step in steps:
                 claim, side = parse_step(scope, side, step)
                 entry.links.append(Link(scope, claim, last, step, self.where))
-                entry.right += f"{RELATIONS[claim.relation]} {printer(claim.right)} "
+                entry.right.append(f"{RELATIONS[claim.relation]} {printer(claim.right)}")
                 last = step.lstrip("=<>!≤≥≠ ")
             return last
 
@@ -130,18 +164,34 @@ class _Reader:
     def _ask(self, entry: Entry) -> None:
         value, rest = clauses(entry.line.body, "using", "in terms of", "without", "where")
         scope = scope_of(self.context, rest.get("where"))
-        using = rest.get("using", rest.get("in terms of", " ".join(sorted(scope.names))))
-        options: dict[str, Any] = {"using": spelt(using), "without": spelt(rest.get("without", ""))}
-        call = ("question", ("mine", entry.line.comment, value), options | {"where": rest.get("where")})
+        asked = in_time(lambda: parse_array(scope, value).whole)
+        all_other_names = " ".join(sorted(set(scope.names) - {read_one(value).text}))
+        options = {
+            "using": rest.get("using", rest.get("in terms of", all_other_names)),
+            "without": rest.get("without", ""),
+            "where": rest.get("where"),
+        }
+        call = ("question", ("mine", entry.line.comment, value), options)
         entry.calls, entry.question = [call], {"setup": setup_of(self.context), "call": call}
         question = question_of(entry.question)
-        entry.left, entry.right = in_time(lambda: Printer(scope)(parse_array(scope, value).whole)), "= {?}"
+        if question.symbols.first_barred(read_one(value)) is None:
+            raise StatementError(_its_own_answer(scope, value, rest))
+        entry.left, entry.right = in_time(lambda: Printer(scope)(asked)), ["= {?}"]
         entry.words = self._prose(f"where `{rest['where']}`") if "where" in rest else ()
-        try:
-            question.preview(value)
-        except StatementError:
-            return
-        raise StatementError("this is its own answer; end the line with “using” and the symbols to allow")
+
+
+def _its_own_answer(scope: Scope, value: str, clauses: dict[str, str]) -> str:
+    """How to set a question that could be answered by typing it back."""
+    name = next(name for k in count() if (name := f"f{k or ''}") not in scope.names)
+    free = parse_array(scope.freeing(scope.indices), value).whole.free
+    indices = ", ".join(index.name for index in by_name(free) if not index.hidden)
+    head = f"{name}({indices})" if indices else name
+    ending = "".join(f" {word} {text}" for word, text in clauses.items())
+    return (
+        "this is its own answer, since an answer may contain all that it does. Bar a part of it with "
+        f"“without”; or, to accept any equal formula, write “let {head} = {value}” and under it "
+        f"“ask {head}{ending}”"
+    )
 
 
 def _both(first: str | None, second: str | None) -> str | None:

@@ -36,7 +36,10 @@ def on_line(entry: Entry, recipe: Recipe | None) -> dict[str, Any]:
 def _shown(scope: Scope, verdict: Verdict, names: tuple[str, str]) -> dict[str, Any]:
     if found := verdict.counterexample:
         return {"status": verdict.status, "detail": counterexample(scope, found, names)}
-    return {"status": verdict.status, "detail": [for_a_sheet(verdict.detail).rstrip(".") + "."]}
+    detail = for_a_sheet(verdict.detail).rstrip(".") + "."
+    if verdict.status == "refuted":  # a hint, which stands as a sentence of its own
+        detail = detail[0].upper() + detail[1:]
+    return {"status": verdict.status, "detail": [detail]}
 
 
 def _judged(link: Link, steps: list[Any], place: int) -> Outcome:

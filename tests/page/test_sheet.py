@@ -54,6 +54,43 @@ def test_each_step_is_judged_against_the_line_before():
     assert "the left side is " in "".join(ask("check", text=sheet, line=4)["detail"])
 
 
+@pytest.mark.parametrize(
+    ("working", "expected"),
+    [
+        ("(x + 1)^2\n= x^2 + 2x + 1\nx^2 + 5", {3: "proved", 4: "error"}),
+        ("(x + 1)^2\n= x^2 + 2x + 1\nx + x\n= 2x", {3: "proved", 4: "error", 5: "proved"}),
+        ("x = x\n# and so\nx + x\n= 2x", {2: "proved", 4: "error", 5: "proved"}),
+        ("x = x\n- 5", {2: "proved", 3: "error"}),
+        ("x^2\nx = x", {2: "error", 3: "proved"}),
+        ("x = x\n\n+ 5", {2: "proved", 4: "error"}),
+        ("x = x where x > 0\n+ 5", {2: "proved", 3: "error"}),
+        ("show x + 1\nlet y = x\nx = y", {2: "error", 4: "proved"}),
+        ("x = x\nuse standard, 1 = 2", {2: "proved", 3: "error"}),
+    ],
+)
+def test_no_line_goes_unchecked_in_silence(working, expected):
+    assert statuses(f"real x\n{working}") == expected
+
+
+@pytest.mark.parametrize(
+    ("working", "expected"),
+    [
+        ("x + x\n= 2x\n+ 5", {3: "refuted"}),
+        ("(x + 1)^2\n= x^2 + 2x  # first\n  + 1  # second\n= 1 + 2x + x^2", {3: "proved", 5: "proved"}),
+        ("(x - 1)^2 =\nx^2 -\n2x + 1", {2: "proved"}),
+        ("let y = x\n× 2\ny = 2x", {4: "proved"}),
+    ],
+)
+def test_a_wrapped_line_is_joined_to_the_one_above(working, expected):
+    assert statuses(f"real x\n{working}") == expected
+
+
+def test_a_chain_that_starts_afresh_says_so():
+    lines = ask("read", text="real x\nx + x\n= 2x\n\n# next\nx * x\n= x^2")["lines"]
+    assert [line["number"] for line in lines if line["afresh"]] == [6]
+    assert not any(line["error"] for line in lines)
+
+
 def test_a_hypothesis_holds_only_below_it_and_a_condition_only_in_its_chain():
     assert statuses("real x\nx > 0\nassume x > 1\nx > 0") == {2: "refuted", 4: "proved"}
     sheet = "index i, j to n\ndelta(i, j) where i != j\n= 0\ndelta(i, j) = 0"
@@ -79,6 +116,8 @@ def test_what_is_true_but_out_of_reach_is_undecided():
         ("1 < 2\n> 0", "says nothing about its two ends"),
         ("1 = 1 where 1 > 0 where 2 > 0", "only once"),
         ("real x\nask x + x", "its own answer"),
+        ("real x\nask D(log(x), x) using x", r"at x = -1, log\(x\) is undefined"),
+        ("real a, x\nask D(a * x^2, x) using x", "depends on a"),
         (r"real x, tex=\href{a}{b}", "TeX|expected|operator"),
         ("__import__('os').getcwd() = 1", "expected"),
     ],
@@ -113,3 +152,28 @@ def test_a_question_is_answered_under_the_lines_above_it():
     assert ask("answer", recipe=question["recipe"], text="1")["status"] == "proved"
     assert ask("answer", recipe=question["recipe"], text="x")["status"] == "refuted"
     assert "may not contain D" in ask("answer", recipe=question["recipe"], text="D(x, x)")["error"]
+
+
+@pytest.mark.parametrize(
+    ("line", "right"),
+    [
+        ("ask (x+1)^2 using x", "x^2 + 2x + 1"),
+        ("ask log(exp(2x))", "2x"),
+        ("ask 2 + 3", "5"),
+        ("ask (z[i] + 1)^2 in terms of z where i > 1", "z[i]^2 + 2z[i] + 1"),
+    ],
+)
+def test_the_advice_on_a_question_that_is_its_own_answer_works(line, right):
+    above = "index i to n\nreal x, f, z[i]"
+    advice = ask("read", text=f"{above}\n{line}")["lines"][-1]["error"]
+    definition, question = re.findall("“((?:let|ask) .*?)”", advice)
+    *_, posed = ask("read", text=f"{above}\n{definition}\n{question}")["lines"]
+    assert ask("answer", recipe=posed["question"]["recipe"], text=right)["status"] == "proved"
+
+
+def test_a_question_is_told_apart_by_the_declarations_above_it_and_by_nothing_else():
+    def setting(above):
+        return ask("read", text=f"real x\n{above}\nask D(f, x)")["lines"][-1]["question"]["setting"]
+
+    assert setting("let f = x^2") != setting("let f = x^3")
+    assert setting("let f = x^2") == setting("\nlet  f = x^2  # a square\nf >= 0")
