@@ -1,8 +1,6 @@
 """Answer boxes, opened steps and the workbench. Starting the runtime is slow, so each test does much."""
 
-import ast
 import json
-import os
 import re
 import shutil
 from pathlib import Path
@@ -10,99 +8,17 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from mathlib.page.language import MAX_CHARACTERS
-from tests.page.helpers import statuses
-from tests.products.built import CHAPTER, DESKTOP, LAYOUT, PAGES, PHONE, SITE, SOURCES
+from tests.page.helpers import ask, statuses
+from tests.products.built import CHAPTER, LAYOUT, PAGES, PHONE, SITE
+from tests.products.controls import ASKED, PATIENCE, WORKBENCH, audit, on_disk, press, served, status, submit
 from tests.products.firefox import eventually, launch
 
-WORKBENCH = "chapters/appendices/workbench.html"
-PATIENCE = 120_000  # milliseconds, for the runtime to start on a busy machine
 OUT_OF_REACH = "2 * (cos(pi/7) - cos(2pi/7) + cos(3pi/7))"  # is 1
-AXE = """async () => {
-    const within = {include: [".answer", ".sheet"], exclude: ["mjx-math"]};
-    const {violations} = await axe.run(within, {preload: false});
-    return violations.map(v => `${v.id}: ${v.nodes[0].html.slice(0, 200)} ${v.nodes[0].failureSummary}`);
-}"""
-
-on_disk = pytest.mark.parametrize("base", ["file"], indirect=True)
-served = pytest.mark.parametrize("base", ["http"], indirect=True)
-
-
-def questions(source):
-    """The right and the wrong answer to each question of a notebook, by its label."""
-    cells = json.loads(source.read_text("utf-8"))["cells"]
-    trees = (ast.parse("".join(cell["source"])) for cell in cells if cell["cell_type"] == "code")
-    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return {
-        call.args[0].value: [
-            ast.literal_eval({each.arg: each.value for each in call.keywords}[name])
-            for name in ("right", "wrong")
-        ]
-        for call in calls
-        if getattr(call.func, "attr", "") == "question"
-    }
-
-
-ASKED = {
-    name: found
-    for name, source in zip(PAGES, SOURCES, strict=True)
-    if source.suffix == ".ipynb" and (found := questions(source))
-}
 
 
 @pytest.fixture(scope="module", autouse=True)
 def built(require):
     require(SITE / "_static/checker/runtime.js", "run `make book` first, with npm")
-
-
-@pytest.fixture
-def audit(page, require):
-    """Checks the controls as they stand: on a desktop, and on a phone in the dark."""
-    axe = require(
-        os.environ.get("AXE_CORE"), "run `npm install axe-core`, and set AXE_CORE to its axe.min.js"
-    )
-
-    def check():
-        page.evaluate(axe.read_text("utf-8"))
-        for width, scheme in ((PHONE, "dark"), (DESKTOP, "light")):
-            page.set_viewport_size({"width": width, "height": 800})
-            page.emulate_media(color_scheme=scheme)
-            expect(page.locator("html")).to_have_attribute("data-theme", scheme)
-            assert [fault for fault in page.evaluate(LAYOUT) if "raw markup" not in fault] == []
-            assert page.evaluate(AXE) == []
-
-    return check
-
-
-def status(control):
-    return control.get_by_role("status").first
-
-
-def submit(control, text):
-    """Type and check from the keyboard, and return the verdict."""
-    field = control.locator("input, textarea").first
-    field.fill(text)
-    field.press("Enter" if field.get_attribute("type") else "Control+Enter")
-    expect(status(control).locator("strong")).to_be_visible(timeout=PATIENCE)
-    return status(control).inner_text()
-
-
-def bench(page, address=WORKBENCH):
-    page.goto("about:blank")
-    page.goto(address)
-    expect(page.locator("[data-workbench=ready]")).to_be_attached()
-    return page.locator("[data-workbench]")
-
-
-def press(control, name):
-    control.get_by_role("button", name=name, exact=True).first.click()
-
-
-def link_to(page, text):
-    sheet = bench(page)
-    sheet.locator("textarea").fill(text)
-    press(sheet, "Copy link")
-    return sheet.get_by_label("The link to this sheet").input_value()
 
 
 def test_each_chapter_has_two_boxes_and_the_book_has_thirty():
@@ -117,15 +33,38 @@ def test_every_box_is_answered_rightly_and_wrongly(page, name):
     boxes = page.locator("[data-answer]").all()
     assert [box.get_attribute("data-answer") for box in boxes] == list(ASKED[name])
     for box, (right, wrong) in zip(boxes, ASKED[name].values(), strict=True):
-        assert re.match(
-            "✗ Not right.*(your answer is.*the right one is|undefined)", submit(box, wrong), re.I | re.S
-        )
+        said = submit(box, wrong)
+        assert said.startswith("✗ Not right")
+        if box.locator(".answer-symbols").inner_text().startswith("You may use"):
+            assert re.search("your answer is.*the right one is|undefined", said, re.S)
+        else:
+            assert re.fullmatch(r"✗ Not right\. (Entry \d of y|Y)our answer is too (large|small)\.", said)
         assert submit(box, right).startswith("✓ Right")
     expect(page.locator("mjx-merror")).to_have_count(0)
 
 
+@on_disk
+def test_every_box_accepts_the_symbols_that_it_lists(page):
+    """Natively, for speed. Only its shape may keep a symbol from being an answer by itself."""
+    offers = {}
+    for name in ASKED:
+        page.goto(name)
+        for box in page.locator("[data-answer]").all():
+            listed = box.locator(".answer-symbols").inner_text().partition(", but not")[0]
+            if listed.startswith("You may use"):
+                symbols = box.locator(".answer-symbols code").all_inner_texts()
+                offers[box.get_attribute("data-answer")] = [each for each in symbols if each in listed]
+    page.add_script_tag(path=SITE / "_static/checker/recipes.js")
+    recipes = json.loads(page.evaluate("JSON.stringify(maxentRecipes.questions)"))
+    assert len(offers) > 20
+    for label, symbols in offers.items():
+        for symbol in symbols:
+            reply = ask("preview", recipe=recipes[label], text=symbol.replace("…", "1"))
+            assert "formula" in reply or "but the answer is" in reply["error"], (label, symbol, reply)
+
+
 @served
-def test_a_chapter_checks_answers_and_steps_and_remembers_them(page, audit):
+def test_a_chapter_checks_answers_and_steps_and_remembers_them(page, require):
     label, (right, _) = next(iter(ASKED[CHAPTER].items()))
     loaded = []
     page.on("request", lambda request: loaded.append(request.url))
@@ -154,18 +93,15 @@ def test_a_chapter_checks_answers_and_steps_and_remembers_them(page, audit):
     changed, count = working + "\n== 12345\n== 54321", working.count("\n") + 2
     assert submit(sheet, changed).startswith(f"Line {count} is false")
     expect(sheet.locator(".sheet-first")).to_have_attribute("data-line", str(count))
-    audit()
+    audit(page, require)
 
     page.reload()
     expect(box.locator("input")).to_have_value(right)
     expect(status(box)).to_contain_text("Right when you last checked")
     opener.click()
     expect(sheet.locator("textarea")).to_have_value(changed)
-    press(sheet, "Reset")
-    expect(sheet.locator("textarea")).to_have_value(working)
     opener.click()
     expect(sheet).to_be_hidden()
-    assert page.evaluate("Object.keys(localStorage).filter(key => key.includes('step:'))") == []
 
 
 @on_disk
@@ -183,7 +119,7 @@ def test_every_derivation_opens_as_lines_that_are_all_proved(page):
 
 
 @served
-def test_the_workbench_checks_stops_exports_and_sets_a_question(page, audit):
+def test_the_workbench_checks_stops_exports_and_sets_a_question(page, require):
     page.goto("chapters/index.html")
     page.locator("article").get_by_role("link", name="workbench").click()
     sheet = page.locator("[data-workbench]")
@@ -198,7 +134,7 @@ def test_the_workbench_checks_stops_exports_and_sets_a_question(page, audit):
     for tex in (r"\href{x}{y}", r"\require{html}", r"\newcommand{\a}{b}", r"\style{color:red}{x}"):
         assert page.evaluate("tex => MathJax.tex2chtml(tex).querySelectorAll('mjx-merror').length", tex)
     assert "Right" in submit(sheet.locator("[data-answer]"), "3 * s^2")
-    audit()
+    audit(page, require)
 
     for button, name, part in (
         ("LaTeX", "sheet.tex", r"\textbf{false}"),
@@ -209,6 +145,8 @@ def test_the_workbench_checks_stops_exports_and_sets_a_question(page, audit):
         assert download.value.suggested_filename == name
         assert part in download.value.path().read_text("utf-8")
 
+    assert submit(sheet, "1 + 1 = 2\n5").startswith("Line 2 was not checked")
+    assert "new chain starts at line 3" in submit(sheet, "1 + 1 = 2\n\n5\n= 5")
     assert "at most" in submit(sheet, "\n" * 200)
     sheet.locator("textarea").fill("\n".join(f"{OUT_OF_REACH} + {k} = 1 + {k}" for k in range(100)))
     press(sheet, "Check")
@@ -217,95 +155,6 @@ def test_the_workbench_checks_stops_exports_and_sets_a_question(page, audit):
     expect(status(sheet)).to_contain_text("Stopped")
     expect(sheet.locator("textarea")).to_be_focused()
     assert "Every step is proved" in submit(sheet, "1 + 1 = 2")
-
-
-@on_disk
-def test_a_link_carries_a_sheet_and_replaces_the_readers_own_only_if_asked(page):
-    theirs = "real σ  # 梯度 </textarea><script>throw 1</script>"
-    link = link_to(page, theirs)
-    area = bench(page).locator("textarea")
-    area.fill("mine")
-    sheet = bench(page, link)
-    expect(area).to_have_value(theirs)
-    area.fill("edited")
-    page.get_by_role("link", name="What a sheet can say").first.click()
-    expect(page.locator("article h2").first).to_be_in_viewport()
-    expect(page).to_have_url(re.compile("#sheet="))
-    page.reload()
-    expect(area).to_have_value("edited")
-    press(sheet, "Back to mine")
-    expect(area).to_have_value("mine")
-    page.go_back()
-    expect(area).to_have_value("edited")
-    press(sheet, "Replace mine with this")
-    bench(page)
-    expect(area).to_have_value("edited")
-    bench(page.context.new_page()).locator("textarea").fill("from another tab")
-    expect(area).to_have_value("from another tab")
-
-
-@on_disk
-def test_a_bad_link_gets_a_message_and_loses_nothing(page):
-    link = link_to(page, "#" * MAX_CHARACTERS)
-    expect(bench(page, link).locator("textarea")).to_have_value("#" * MAX_CHARACTERS)
-    bench(page).locator("textarea").fill("mine")
-    for bad, message in (
-        (link[:-8], "damaged"),
-        (WORKBENCH + "#sheet=", "damaged"),
-        (WORKBENCH + "#sheet=1.<b>.'\"", "damaged"),
-        (link.replace("sheet=1.", "sheet=2."), "newer edition"),
-        (link + "A" * 4 * MAX_CHARACTERS, "too long"),
-    ):
-        sheet = bench(page, bad)
-        expect(sheet.get_by_role("alert")).to_contain_text(message)
-        expect(sheet.locator("textarea")).to_have_value("mine")
-
-
-@on_disk
-@pytest.mark.parametrize(
-    ("stored", "message", "is_kept"),
-    [
-        ('{"version": 1, "te', "damaged", False),
-        ('{"version": 1, "text": 5}', "damaged", False),
-        ("null", "damaged", False),
-        (json.dumps({"version": 1, "text": "x" * (MAX_CHARACTERS + 1)}), "too long", False),
-        ('{"version": 2, "lines": []}', "newer edition", True),
-    ],
-    ids=range(5),
-)
-def test_a_bad_saved_answer_gets_a_message_and_loses_no_other(page, stored, message, is_kept):
-    bad, good, *_ = ASKED[CHAPTER]
-    page.goto(CHAPTER)
-    items = {f"maxent-book:answer:{bad}": stored, f"maxent-book:answer:{good}": '{"version": 1, "text": "7"}'}
-    page.evaluate("items => void Object.assign(localStorage, items)", items)
-    page.reload()
-    box = page.locator(f"[data-answer={bad}]")
-    expect(box.get_by_role("alert")).to_contain_text(message)
-    expect(page.locator(f"[data-answer={good}] input")).to_have_value("7")
-    box.locator("input").fill("8")
-    assert (page.evaluate(f"localStorage['maxent-book:answer:{bad}']") == stored) == is_kept
-
-
-@on_disk
-@pytest.mark.parametrize(
-    "fault",
-    [
-        "Storage.prototype.setItem = function (key) { if (key.startsWith('maxent')) throw new Error() }",
-        """for (const name of ["getItem", "setItem"]) {
-            const real = Storage.prototype[name];
-            Storage.prototype[name] = function (key, value) {
-                if (key.startsWith("maxent")) throw new DOMException("", "SecurityError");
-                return real.call(this, key, value);
-            };
-        }""",
-    ],
-    ids=["full", "forbidden"],
-)
-def test_storage_that_fails_is_reported(page, fault):
-    page.add_init_script(fault)
-    sheet = bench(page)
-    sheet.locator("textarea").fill("real x")
-    expect(sheet.get_by_role("alert")).to_contain_text("will not survive a reload")
 
 
 def test_with_scripts_off_there_is_no_dead_control(browser):

@@ -46,14 +46,16 @@ def try_button(label: str) -> str:
     )
 
 
-def _sheet(name: str, text: str, buttons: str, more: str = "") -> str:
+def _sheet(name: str, text: str, buttons: str, more: str = "", *, read_only: bool = False) -> str:
     copy = "".join(f"<div>{escape(line)}</div>" for line in text.split("\n"))  # so that nothing shifts
+    attributes = f"{_AS_TYPED} readonly" if read_only else _AS_TYPED
     return (
         f'{_NOTICE}<div class="sheet-editor"><div class="sheet-copy" aria-hidden="true">{copy}</div>'
-        f'<textarea aria-label="{name}" {_AS_TYPED}>{escape(text)}</textarea></div>'
+        f'<textarea aria-label="{name}" {attributes}>{escape(text)}</textarea></div>'
         f'<div class="sheet-bar">{_button("check", "Check", "checker-go")}'
         f"<small>or Ctrl+Enter</small>{buttons}</div>"
-        f'{more}{_STATUS}<ol aria-label="The lines, typeset"></ol>'
+        f'{more}<details class="sheet-shelf" hidden><summary></summary><div></div></details>'
+        f'{_STATUS}<ol aria-label="The lines, typeset"></ol>'
     )
 
 
@@ -62,12 +64,14 @@ def opened_step() -> str:
     return (
         '<div class="sheet" role="group" aria-label="Try this step">'
         '<details><summary>Its symbols, definitions and hypotheses</summary><div class="sheet-setting"></div>'
-        f"</details>{_sheet('The lines of the derivation', '', _button('reset', 'Reset'))}</div>"
+        '</details><div class="sheet-bar sheet-banner" hidden>'
+        "You have changed these lines. Reset brings back the book’s.</div>"
+        f"{_sheet('The lines of the derivation', '', _button('reset', 'Reset'))}</div>"
     )
 
 
 def workbench() -> str:
-    """The workbench, with its first example."""
+    """The workbench, with its first example. It is read-only until its script can save what is typed."""
     examples = "".join(
         f'<button type="button" data-sheet="{escape(sheet)}">{escape(title)}</button>'
         for title, sheet in EXAMPLES.items()
@@ -77,9 +81,10 @@ def workbench() -> str:
     return (
         '<div class="sheet pst-js-only" data-workbench>'
         f'<div class="sheet-bar" role="group" aria-label="Examples">Examples: {examples}</div>'
-        '<div class="sheet-bar workbench-visit" hidden>'
-        "<span>This sheet is from a link or an example. Your own is safe.</span>"
+        '<div class="sheet-bar sheet-banner workbench-visit" hidden>'
+        "<span>This is a link, an example or an earlier version. Your own sheet is safe.</span>"
         f"{_button('back', 'Back to mine')}{_button('adopt', 'Replace mine with this')}</div>"
-        f"{_sheet('Your sheet', next(iter(EXAMPLES.values())), exports, address)}</div>"
+        f"{_sheet('Your sheet', next(iter(EXAMPLES.values())), exports, address, read_only=True)}"
+        f"{_button('source', 'Show the sheet that sets this')}</div>"
         "<noscript><p>The workbench needs JavaScript, which is switched off in this browser.</p></noscript>"
     )

@@ -36,7 +36,7 @@ export function answerBox(box, name, question) {
 
   input.addEventListener("input", () => {
     desk.clear();
-    desk.warn(keep(name, input.value ? { text: input.value } : undefined));
+    desk.warn(keep(name, { text: input.value }));
     if (input.value.trim()) return preview.schedule();
     preview.cancel();
     shown.replaceChildren();

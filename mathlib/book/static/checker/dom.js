@@ -1,5 +1,5 @@
 // Small helpers for the document. Text only ever goes in as text.
-const HERE = /** @type {HTMLScriptElement} */ (document.currentScript).src;
+export const HERE = /** @type {HTMLScriptElement} */ (document.currentScript).src;
 
 /** @type {Map<string, Promise<unknown>>} */
 const scripts = new Map();

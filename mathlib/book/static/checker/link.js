@@ -1,16 +1,9 @@
 // A sheet in an address: #sheet=VERSION.CHECKSUM.TEXT, with the text as UTF-8 in base64url.
+// The checksum notices a link that was cut short on its way.
+import { checksum } from "./checksum.js";
 import { MAX_CHARACTERS, TOO_LONG } from "./limits.js";
 
 const LINK_VERSION = 1;
-
-/**
- * FNV-1a, which notices a link that was cut short on its way.
- * @param {string} data
- */
-function checksum(data) {
-  const hash = [...data].reduce((sum, letter) => Math.imul(sum ^ letter.charCodeAt(0), 0x01000193), 0x811c9dc5);
-  return (hash >>> 0).toString(36);
-}
 
 /** @param {string} text */
 export function fragmentOf(text) {

@@ -1,23 +1,37 @@
 // Try this step: opens a derivation in place, as a sheet.
 import { element, fromMarkup, load, onPress, part } from "./dom.js";
 import { Sheet } from "./sheet.js";
-import { keep, recall } from "./store.js";
+import { Shelf } from "./shelf.js";
+import { recall } from "./store.js";
 
 /** @param {string} label */
 function openedStep(label) {
   const { recipe, working, setting } = window.maxentRecipes.derivations[label];
   const [panel, name] = [fromMarkup("step"), `step:${label}`];
-  const save = (/** @type {string} */ text) => keep(name, text === working ? undefined : { text });
-  const sheet = new Sheet(panel, save, recipe);
+  const changed = part(panel, "div", ".sheet-banner");
+  const shelf = new Shelf(panel, name, [working], replaceWith);
+  const sheet = new Sheet(panel, shelf, save, recipe);
+
+  /** @param {string} text */
+  function save(text) {
+    changed.hidden = text === working;
+    return shelf.saveCurrent(text === working ? undefined : text);
+  }
+
+  /** @param {string} text */
+  function replaceWith(text) {
+    if (!sheet.mayReplace(sheet.text)) return;
+    sheet.show(text);
+    sheet.desk.warn(save(text));
+    if (text === working) sheet.desk.say("", "", "These are the book’s lines again.");
+  }
+
   const { saved, problem } = recall(name);
   sheet.show(saved?.text ?? working);
   sheet.desk.warn(problem);
+  changed.hidden = sheet.text === working;
   part(panel, "div", ".sheet-setting").append(...setting.map((line) => element("div", "", line)));
-  onPress(panel, "reset", () => {
-    sheet.show(working);
-    sheet.desk.warn(save(working));
-    sheet.desk.say("", "", "These are the book’s lines again.");
-  });
+  onPress(panel, "reset", () => replaceWith(working));
   return panel;
 }
 

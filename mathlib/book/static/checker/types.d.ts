@@ -2,7 +2,7 @@
 type Prose = string[]; // words and TeX in turn, starting with words
 type Status = "proved" | "refuted" | "undecided" | "error" | "";
 type Verdict = { status: Status; detail: Prose };
-type Saved = { text: string; proved?: boolean };
+type Saved = { text: string; proved?: boolean; time?: number };
 type SheetLine = {
   number: number;
   formula: string[];
@@ -10,7 +10,8 @@ type SheetLine = {
   comment: Prose;
   error: string;
   claims: boolean;
-  question?: { recipe: object; symbols: string; name: string };
+  afresh: boolean;
+  question?: { recipe: object; symbols: string; name: string; setting: string };
 };
 type Recipes = {
   questions: Record<string, object>;

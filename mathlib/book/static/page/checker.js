@@ -34,7 +34,7 @@
 
   const isSaved = (/** @type {Element} */ box) => {
     try {
-      return localStorage.getItem(`maxent-book:answer:${box.getAttribute("data-answer")}`) !== null;
+      return Object.keys(localStorage).some((key) => key.endsWith(`:answer:${box.getAttribute("data-answer")}`));
     } catch {
       return false;
     }
