@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 WIDTH = 4.2  # inches. Shown 336 px wide, a label of 10 pt is 11 px high.
@@ -15,7 +16,7 @@ def can_narrow(figure: Figure) -> bool:
 
 def narrowed(figure: Figure) -> Figure:
     """A copy for a phone."""
-    figure = deepcopy(figure)
+    figure = _copy(figure)
     height, n_panels = figure.get_figheight(), len(figure.axes)
     places = [place.get_geometry() for axes in figure.axes if (place := axes.get_subplotspec())]
     if n_panels > 1 and places == [(1, n_panels, k, k) for k in range(n_panels)]:
@@ -23,6 +24,15 @@ def narrowed(figure: Figure) -> Figure:
         height += (n_panels - 1) * min(height, _PANEL_HEIGHT)
     figure.set_size_inches(WIDTH, height)
     return figure
+
+
+def _copy(figure: Figure) -> Figure:
+    """A deep copy that shares each axis's units with the original, since no layout changes them.
+
+    The units of an axis with words for ticks hold an iterator, which Python 3.14 and later cannot copy.
+    """
+    units = [axis.get_units() for axis in figure.findobj(Axis)]
+    return deepcopy(figure, memo={id(each): each for each in units})
 
 
 def _stack(figure: Figure) -> None:

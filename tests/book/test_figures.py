@@ -73,6 +73,19 @@ def test_for_a_phone_a_copy_has_its_panels_stacked_and_each_labelled():
     assert right.get_position().x0 > left.get_position().x1 and not right.get_ylabel()
 
 
+@pytest.mark.filterwarnings("error")  # Python 3.12 and 3.13 warn of what 3.14 refuses
+def test_for_a_phone_words_on_an_axis_are_kept():
+    figure, axes = subplots()
+    axes.bar(["cat", "dog"], [1, 2])
+    axes.inset_axes((0.5, 0.5, 0.4, 0.4)).barh(["hen"], [1])
+    narrow = phone.narrowed(figure)
+    narrow.draw_without_rendering()
+    [copy], [inset] = narrow.axes, narrow.axes[0].child_axes
+    assert [label.get_text() for label in copy.get_xticklabels()] == ["cat", "dog"]
+    assert [label.get_text() for label in inset.get_yticklabels()] == ["hen"]
+    assert narrow.get_figwidth() == phone.WIDTH < figure.get_figwidth()
+
+
 def test_on_the_site_both_layouts_of_a_slider_hold_every_frame(outputs, monkeypatch):
     monkeypatch.setenv(FOR_SITE, "1")
     slider(draw, [1, 2, 3], label="Lines", **WORDS)
