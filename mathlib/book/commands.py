@@ -6,9 +6,9 @@ from pathlib import Path
 
 
 def jupyter_book(folder: Path, *options: str) -> list[str]:
-    """The command that builds a folder."""
+    """The command that builds a folder. It reads and writes UTF-8, whatever the system's own encoding."""
     program = "from jupyter_book.cli.main import main; main()"
-    return [sys.executable, "-P", "-c", program, "build", str(folder), *options]
+    return [sys.executable, "-P", "-X", "utf8", "-c", program, "build", str(folder), *options]
 
 
 def environment(**extra: str) -> dict[str, str]:
