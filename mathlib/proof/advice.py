@@ -50,7 +50,7 @@ def on_hypotheses(goal: Goal, *, seen: bool) -> str:
     else:
         step = "Drop any that conflicts with the others, or with a declaration"
     if in_notebook() and not seen:
-        step += f". Deleting its line does not undo a hypothesis, so after that, {RESTART}"
+        step += f". Deleting its cell does not undo a hypothesis, so after that, {RESTART}"
     return (
         f"no point was found at which the hypotheses hold{' at more than one size' * seen}: {given}. {step}."
     )

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from .clock import Budget
 from .errors import StatementError, Undecided
 from .history import Call, Declaration, History
-from .notebook import running_cell
+from .notebook import CellRun, call_before_each_cell, is_notebook_code, notebook_values, running_cell
 from .render import blocks
 from .render.display import Block
 from .syntax import declare
@@ -45,12 +45,23 @@ class Declarations:
 
     def _add_hypothesis(self, text: str, apply: Callable[[Scope], Scope], call: Call) -> None:
         """Add a hypothesis for a public method, and say which ones from an edited cell it replaces."""
-        new = Declaration("hypothesis", "", text, apply, call, running_cell(sys._getframe(2)))
-        withdrawn = [old.text for old in self._history.superseded_by(new) if old.call != new.call]
+        run = running_cell() if is_notebook_code(sys._getframe(2)) else None
+        if run is not None:
+            call_before_each_cell(_withdraw_deleted_hypotheses)
+        new = Declaration("hypothesis", "", text, apply, call, run)
+        superseded = self._history.superseded_by(new, self)
         left_out: list[Declaration] = []
-        self._history = in_time(lambda: self._history.assuming(new, left_out))
-        if withdrawn:
-            print(f"No longer assumed, since this cell has changed: {'; '.join(withdrawn)}")
+        self._history = in_time(lambda: self._history.assuming(new, superseded, left_out))
+        _report_withdrawn([old for old in superseded if old.call != new.call])
+        _warn_of(left_out)
+
+    def _withdraw_deleted_from(self, run: CellRun) -> None:
+        deleted = self._history.deleted_from(run, self)
+        if not deleted:
+            return
+        left_out: list[Declaration] = []
+        self._history = in_time(lambda: self._history.without(deleted, left_out))
+        _report_withdrawn(deleted)
         _warn_of(left_out)
 
     def index(self, names: str, size: str | int) -> None:
@@ -174,6 +185,21 @@ class Declarations:
         check_words(*names)
         for block in [blocks.definition(self._scope, name) for name in names]:
             block.show()
+
+
+def _withdraw_deleted_hypotheses(_info: object) -> None:
+    """Runs before each cell, since a cell that has lost its last `assume` makes no call that could notice."""
+    run = running_cell()
+    if run is None:
+        return
+    for value in notebook_values():
+        if isinstance(value, Declarations):
+            value._withdraw_deleted_from(run)
+
+
+def _report_withdrawn(hypotheses: list[Declaration]) -> None:
+    if hypotheses:
+        print(f"No longer assumed, since this cell has changed: {'; '.join(old.text for old in hypotheses)}")
 
 
 def _warn_of(left_out: list[Declaration]) -> None:

@@ -46,10 +46,10 @@ class History:
             return self._with(new)  # the same again
         return _inserted(self.made[:place], new, self.made[place + 1 :], left_out)
 
-    def superseded_by(self, new: Declaration) -> list[Declaration]:
+    def superseded_by(self, new: Declaration, context: object) -> list[Declaration]:
         """The hypotheses from earlier runs of a cell that give way to one which it assumes now.
 
-        They are the same hypothesis, and any that the cell's code no longer spells out.
+        They are the same hypothesis, and any that the cell's code no longer spells out for this context.
         """
         if new.run is None:
             return []
@@ -59,13 +59,28 @@ class History:
                 continue
             if old.call == new.call and old.run.code == new.run.code:
                 return [old]  # nothing was edited, so the cell's other hypotheses are still to come
-            if old.call == new.call or not new.run.has_literal_call(*old.call):
+            if old.call == new.call or not new.run.spells_out(context, *old.call):
                 superseded.append(old)
         return superseded
 
-    def assuming(self, new: Declaration, left_out: list[Declaration]) -> "History":
+    def deleted_from(self, run: CellRun, context: object) -> list[Declaration]:
+        """The hypotheses that a cell once added to this context, if its code now adds none."""
+        deleted = []
+        for old in self.made:
+            if old.run is None or old.run.cell_id != run.cell_id:
+                continue
+            if old.run.assumes_in(context) and not run.assumes_in(context):
+                deleted.append(old)
+        return deleted
+
+    def without(self, withdrawn: list[Declaration], left_out: list[Declaration]) -> "History":
+        """Make the declarations again, but for those that are withdrawn. `left_out` is as for `then`."""
+        return _replayed([old for old in self.made if old not in withdrawn], None, left_out)
+
+    def assuming(
+        self, new: Declaration, superseded: list[Declaration], left_out: list[Declaration]
+    ) -> "History":
         """Add a hypothesis, in place of those that it supersedes. `left_out` is as for `then`."""
-        superseded = self.superseded_by(new)
         place = self._place_for(new, superseded)
         if place == len(self.made):
             return self._with(new)
@@ -113,7 +128,9 @@ def _inserted(
     return _replayed([*before, *ready, *waiting], new, left_out)
 
 
-def _replayed(declarations: list[Declaration], new: Declaration, left_out: list[Declaration]) -> History:
+def _replayed(
+    declarations: list[Declaration], new: Declaration | None, left_out: list[Declaration]
+) -> History:
     """Only a fault in the new declaration is an error."""
     history = History()
     for declaration in declarations:

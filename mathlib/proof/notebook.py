@@ -3,6 +3,7 @@
 import ast
 import dis
 import sys
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -16,20 +17,39 @@ class CellRun:
     execution_count: int
     code: str
 
-    def has_literal_call(self, method: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> bool:
-        """Whether the code spells out a call of this method with just these values."""
-        wanted = {name: value for name, value in options.items() if value is not None}
-        for node in ast.walk(ast.parse(self.code)):
-            if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)):
+    def assumes_in(self, context: object) -> bool:
+        """Whether the code has a call that adds a hypothesis to this context."""
+        return any(_adds_hypothesis(node, context) for node in ast.walk(ast.parse(self.code)))
+
+    def spells_out(
+        self, context: object, method: str, arguments: tuple[Any, ...], options: dict[str, Any]
+    ) -> bool:
+        """Whether the code adds just this hypothesis to this context, outside any branch or loop."""
+        wanted = (method, arguments, {name: value for name, value in options.items() if value is not None})
+        for statement in ast.parse(self.code).body:
+            if not isinstance(statement, ast.Expr):
                 continue
-            try:
-                found_arguments = tuple(ast.literal_eval(argument) for argument in node.args)
-                found_options = {option.arg: ast.literal_eval(option.value) for option in node.keywords}
-            except (ValueError, TypeError):  # a value is computed
-                continue
-            if node.func.attr == method and found_arguments == arguments and found_options == wanted:
+            if _adds_hypothesis(statement.value, context) and _literal_call(statement.value) == wanted:
                 return True
         return False
+
+
+def _adds_hypothesis(node: ast.AST, context: object) -> bool:
+    """Whether this is a call of `assume` or `independent`, on a variable that holds the context."""
+    match node:
+        case ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="assume" | "independent")):
+            return _shell().user_ns.get(name) is context
+    return False
+
+
+def _literal_call(node: Any) -> tuple[object, ...] | None:
+    """The method and the values in a call of a method, or None if a value is computed."""
+    try:
+        arguments = tuple(ast.literal_eval(argument) for argument in node.args)
+        options = {option.arg: ast.literal_eval(option.value) for option in node.keywords}
+    except (ValueError, TypeError):
+        return None
+    return node.func.attr, arguments, options
 
 
 def _shell() -> Any:
@@ -44,16 +64,38 @@ def in_notebook() -> bool:
     return _shell() is not None
 
 
-def running_cell(caller: FrameType) -> CellRun | None:
-    """The cell that is running, if the caller is the notebook's own code and its editor names the cell."""
+def is_notebook_code(caller: FrameType) -> bool:
+    """Whether the caller was written in a notebook's cell, and not in a library."""
+    return in_notebook() and caller.f_globals is _shell().user_global_ns
+
+
+def running_cell() -> CellRun | None:
+    """The cell that is running, if its editor names it and its code can be read."""
     shell = _shell()
-    if not hasattr(shell, "get_parent") or caller.f_globals is not shell.user_global_ns:
+    if not hasattr(shell, "get_parent"):
         return None
     request = shell.get_parent()
     cell_id = request.get("metadata", {}).get("cellId")
     if cell_id is None:
         return None
-    return CellRun(cell_id, shell.execution_count, shell.transform_cell(request["content"]["code"]))
+    code = shell.transform_cell(request["content"]["code"])
+    try:
+        ast.parse(code)
+    except SyntaxError:
+        return None
+    return CellRun(cell_id, shell.execution_count, code)
+
+
+def notebook_values() -> Iterable[object]:
+    """The values of the notebook's variables."""
+    return list(_shell().user_ns.values())
+
+
+def call_before_each_cell(callback: Callable[[object], None]) -> None:
+    """Have IPython call this before it runs each cell. Asking twice is the same as asking once."""
+    events = _shell().events
+    if callback not in events.callbacks["pre_run_cell"]:
+        events.register("pre_run_cell", callback)
 
 
 def would_go_unseen(caller: FrameType) -> bool:

@@ -4,6 +4,8 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 from nbformat.v4 import output_from_msg
 
+from mathlib.proof import Context, StatementError
+
 START = """
 from mathlib.proof import Context, answer
 c = Context()
@@ -160,6 +162,37 @@ def test_only_the_edited_or_deleted_lines_of_a_cell_are_withdrawn(run):
     assert status(run, "t > 1") == "refuted"
 
 
+@pytest.mark.parametrize("edited", ["# c.assume('s > 1')", "other.assume('s > 1')"])
+def test_a_cell_that_loses_its_only_hypothesis_withdraws_it(run, edited):
+    run("other = c.given()")
+    run("c.assume('s > 1')", cell="edited")
+    run("copy = c.given()\ncopy.assume('t > 1')", cell="copy")
+    shown = run(f"{edited}\nprint(c.check('s > 0').status)", cell="edited")
+    assert shown == "No longer assumed, since this cell has changed: s > 1\nrefuted\n"
+    assert status(run, "s > 0", context="copy") == "proved"
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        "c.assume('s > 0')\nother.assume('s > 1')",
+        "if False:\n    c.assume('s > 1')\nelse:\n    c.assume('s > 0')",
+    ],
+)
+def test_a_hypothesis_is_not_kept_by_a_line_that_only_looks_like_it(run, edited):
+    run("other = c.given()")
+    run("c.assume('s > 1')", cell="edited")
+    run(edited, cell="edited")
+    assert status(run, "s > 1/2") == "refuted"
+
+
+def test_a_theorem_cannot_carry_a_withdrawn_hypothesis_into_a_proof(run):
+    run("c.assume('s > 1')", cell="edited")
+    run("large = c.prove('s > 1/2')", cell="theorem")
+    run("c.assume('s > 0')", cell="edited")
+    assert run("print(c.check('s > 1/2', large).status)") == "refuted\n"
+
+
 def test_an_edited_statement_of_independence_replaces_the_old_one(run):
     run("c.random('X', 'Y', 'W')")
     run("c.independent('X', 'Y')", cell="edited")
@@ -198,9 +231,12 @@ def test_an_edit_leaves_copies_and_the_librarys_hypotheses_alone(run):
     assert status(run, "u < 1/2", context="copy") == "proved"
 
 
-def test_an_edit_that_cannot_be_read_withdraws_nothing(run):
+@pytest.mark.parametrize(
+    ("edited", "error"), [("c.assume('s <')", "StatementError"), ("c.assume('s", "SyntaxError")]
+)
+def test_an_edit_that_cannot_be_read_withdraws_nothing(run, edited, error):
     run("c.assume('s > 1')", cell="edited")
-    assert "StatementError" in run("c.assume('s <')", cell="edited")
+    assert error in run(edited, cell="edited")
     assert status(run, "s > 1") == "proved"
 
 
@@ -210,3 +246,16 @@ def test_hypotheses_that_conflict_prove_nothing_and_have_a_way_back(run):
     shown = run("c.check('s < 2')")
     assert verdicts(shown) == [("s < 2", "undecided")]
     assert "Restart Kernel" in shown
+
+
+def test_outside_a_notebook_as_on_a_sheet_no_advice_speaks_of_cells():
+    c = Context()
+    c.real("s")
+    with pytest.raises(StatementError) as unknown:
+        c.check("J == 0")
+    with pytest.raises(StatementError) as taken:
+        c.define("s", "1")
+    conflict = c.given("s > 1", "s < 1").check("s < 2")
+    assert conflict.status == "undecided"
+    for advice in (unknown.value, taken.value, conflict):
+        assert "cell" not in str(advice).lower()
