@@ -13,6 +13,8 @@ from mathlib.activations import softmax
 
 _FAR = 1e307  # rescaled gaps are clipped here
 _HOTTEST = _FAR / 1000  # up to this temperature, a clipped gap still has probability 0
+_MASK_GAP = 500  # a finite mask lies at least this far below its row's top,
+_MASK_RATIO = 30  # and at least this many times as far as any true score does
 
 
 def fit_temperature(z: ArrayLike, labels: ArrayLike) -> np.floating:
@@ -26,7 +28,8 @@ def fit_temperature(z: ArrayLike, labels: ArrayLike) -> np.floating:
     Parameters
     ----------
     z : array_like
-        Scores of held-out samples, with the classes on the last axis. A score of -inf masks its class.
+        Scores of held-out samples, with the classes on the last axis: logits, not probabilities. A score
+        of -inf masks its class, and so does one that stands far below all the rest, such as -1e9.
     labels : array_like
         One class index for each row.
 
@@ -39,7 +42,8 @@ def fit_temperature(z: ArrayLike, labels: ArrayLike) -> np.floating:
     ------
     ValueError
         If no positive, finite temperature is best: every label has its row's highest score, the scores do
-        no better than chance, they are constant in every row, or a label's score is -inf.
+        no better than chance, they are constant in every row, or a label is masked. Also if the rows of `z`
+        are probabilities.
 
     Examples
     --------
@@ -113,11 +117,40 @@ def _read(z: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
     is_label = as_class_indices(given, n_classes, "labels")[..., None] == np.arange(n_classes)
     rows = Rows(scores, -1, "z")
     rows.refuse((rows.matrix == np.inf).any(axis=1), "holds +inf, which no temperature can soften")
+    scores = np.where(_finite_masks(scores), -np.inf, scores)
     rows.refuse(
         scores[is_label] == -np.inf,
-        "gives its label a score of -inf, so the likelihood is 0 at every temperature",
+        "gives its label a score of -inf, or one so low that it masks the class, so no temperature fits",
     )
+    _refuse_probabilities(scores)
     return scores, is_label
+
+
+def _finite_masks(scores: Array) -> Array:
+    """Mark the scores, such as -1e9, that stand in for -inf: a wide void parts them from all the others."""
+    gaps = -below_top(scores)
+    far = np.sort(gaps[gaps >= _MASK_GAP])
+    nearer = np.append(gaps.max(where=gaps < _MASK_GAP, initial=0), far[:-1])
+    for gap in far[far / _MASK_RATIO > nearer]:
+        masks = gaps >= gap
+        has_choice = (~masks).sum(axis=-1) > 1
+        if has_choice.mean() > 0.5:  # otherwise these are the scores themselves, on a large scale
+            return masks
+    return np.zeros(scores.shape, bool)
+
+
+def _refuse_probabilities(scores: Array) -> None:
+    """Refuse rows of probabilities or percentages, even rounded ones. Scores of just 0 and 1 may pass."""
+    shares = np.where(scores > -np.inf, scores, 0)
+    if shares.min() < 0 or shares.max() > 100 or np.isin(shares, (0, 1)).all():
+        return
+    totals = shares.sum(axis=-1)
+    for whole in (1, 100):
+        if np.allclose(totals, whole, rtol=0.05):
+            raise ValueError(
+                f"every row of z sums to {whole}, so it holds probabilities, but a temperature divides "
+                "logits; pass np.log(z)"
+            )
 
 
 def _mean(values: Array) -> float:

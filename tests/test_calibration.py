@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mathlib import cross_entropy, fit_temperature, sample
+from mathlib import cross_entropy, fit_temperature, sample, softmax
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -41,6 +41,30 @@ def test_shifts_batches_and_masked_classes_change_nothing():
     assert fit_temperature(Z.reshape(4, 500, 5), LABELS.reshape(4, 500)) == expected
     for masked in -np.inf, -1e9, np.finfo(float).min:
         assert fit_temperature(np.c_[Z, np.full(2000, masked)], LABELS) == expected
+
+
+@pytest.mark.parametrize("mask", [-1e3, -1e4, -1e9, np.finfo(np.float32).min])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_a_finite_mask_hides_no_fault(mask, dtype):
+    added = np.c_[Z, Z[:, 0] + mask].astype(dtype)
+    with pytest.raises(ValueError, match="no better than chance"):
+        fit_temperature(added, Z.argmin(axis=1))
+    with pytest.raises(ValueError, match=r"row 0.*masks the class"):
+        fit_temperature(added, np.r_[5, LABELS[1:]])
+
+
+def test_confident_scores_are_not_taken_for_masks():
+    z, labels = np.array([[900.0, 0]] * 9 + [[0, 1]]), [0] * 10
+    assert fit_temperature(z, labels) == pytest.approx(1000 * fit_temperature(z / 1000, labels))
+
+
+@pytest.mark.parametrize(
+    "form", [np.asarray, np.float16, pd.DataFrame, lambda p: p.round(2), lambda p: 100 * p]
+)
+def test_probabilities_are_refused_and_their_logarithms_are_not(form):
+    with pytest.raises(ValueError, match=r"holds probabilities.*np\.log"):
+        fit_temperature(form(softmax(Z)), LABELS)
+    assert fit_temperature(np.log(softmax(Z)), LABELS) == pytest.approx(fit_temperature(Z, LABELS))
 
 
 def test_one_row_and_a_barely_wrong_label():
