@@ -107,12 +107,33 @@ def _as_mask(mask: ArrayLike | None, shape: tuple[int, ...]) -> Array:
             "may attend"
         )
     try:
-        return np.broadcast_to(array, shape)
+        broadcast = np.broadcast_to(array, shape)
     except ValueError:
         raise ValueError(
             f"mask has shape {array.shape}, which does not broadcast to the scores' shape {shape}: "
             "(..., n_queries, n_keys)"
         ) from None
+    _refuse_two_readings(array.shape, shape)
+    return broadcast
+
+
+def _refuse_two_readings(given: tuple[int, ...], scores: tuple[int, ...]) -> None:
+    """Refuse a mask that lacks some axes, if its first could be the batch's and broadcasting says otherwise.
+
+    The usual cases are (batch, queries, keys) with as many heads as sequences, and (batch, keys) with as many
+    queries as sequences.
+    """
+    n_lacking = len(scores) - len(given)
+    if len(given) < 2 or n_lacking == 0 or given[0] == 1:
+        return
+    from_last = (1,) * n_lacking + given
+    for split in range(1, len(given)):
+        from_first = given[:split] + (1,) * n_lacking + given[split:]
+        if all(length in (1, full) for length, full in zip(from_first, scores, strict=True)):
+            raise ValueError(
+                f"mask has shape {given}, which fits the scores' shape {scores} in two ways; reshape it to "
+                f"{from_first} if it holds a mask for each sequence, or to {from_last} if they all share it"
+            )
 
 
 def _as_causal(causal: object, n_queries: int, n_keys: int) -> bool:

@@ -35,7 +35,8 @@ def attention(
         The values, one for each key.
     mask : array_like of bool, optional
         True where a query may attend to a key. It broadcasts to ``(..., n_queries, n_keys)``, so a mask of
-        each sequence's padding needs an axis of length 1 for the queries. Numbers are refused.
+        each sequence's padding needs an axis of length 1 for the queries. Numbers are refused. So is a mask
+        that lacks some axes, if its first axis could be the batch or a later one.
     causal : bool
         Let query :math:`i` attend only to the keys :math:`j \le i`, and of those only to what `mask` allows.
         There must be as many queries as keys.

@@ -43,6 +43,24 @@ def test_each_query_averages_the_values_that_it_may_see(attend, causal, scale, s
     assert_allclose(result, expected, atol=1e-14, strict=True)
 
 
+@pytest.mark.parametrize(
+    ("batch", "shape", "cure"),
+    [
+        ((2, 2), (2, 4, 4), (2, 1, 4, 4)),  # as many heads as sequences
+        ((2, 2), (2, 1, 4), (2, 1, 1, 4)),
+        ((4,), (4, 4), (4, 1, 4)),  # padding, and as many queries as sequences
+        ((4, 3), (4, 4), (4, 1, 1, 4)),
+    ],
+)
+def test_a_mask_with_two_readings_is_refused(attend, batch, shape, cure):
+    X, noise = draw((*batch, 4, 3), shape)
+    with pytest.raises(ValueError, match="in two ways") as refusal:
+        attend(X, X, X, mask=noise > 0)
+    assert str(cure) in str(refusal.value)
+    mask = (noise > 0).reshape(cure)
+    assert_allclose(attend(X, X, X, mask=mask)[1], attend(X[1], X[1], X[1], mask=mask[1]))
+
+
 @pytest.mark.parametrize("junk", [np.nan, np.inf, -np.inf, 1.7e308])
 def test_padding_may_hold_anything(attend, junk):
     Q, K, V = draw((2, 4, 3), (2, 4, 3), (2, 4, 3))
