@@ -34,7 +34,11 @@ def sparsemax(z: ArrayLike) -> Array:
     """
     z = as_scores(z)
     gaps = np.maximum(below_top(z), -1)  # a shift changes nothing, and 1 below the top already gets 0
-    ranked = np.sort(gaps)[..., ::-1]
+    gaps = gaps - _threshold(gaps)
+    return np.maximum(gaps - _threshold(gaps), 0).astype(z.dtype)  # a second pass removes the first's error
+
+
+def _threshold(z: Array) -> Array:
+    ranked = np.sort(z)[..., ::-1]
     k = np.arange(1, z.shape[-1] + 1)
-    threshold = np.max((ranked.cumsum(axis=-1) - 1) / k, axis=-1, keepdims=True)
-    return np.maximum(gaps - threshold, 0).astype(z.dtype)
+    return np.max((ranked.cumsum(axis=-1) - 1) / k, axis=-1, keepdims=True)

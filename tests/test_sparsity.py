@@ -44,6 +44,12 @@ def test_exact_answers(z, expected):
     assert_array_equal(sparsemax(z), expected)
 
 
+def test_a_long_row_sums_to_one():
+    z = np.full(100_000, -0.9)
+    z[0] = 0
+    assert sparsemax(z).sum() == pytest.approx(1, abs=1e-11)
+
+
 def test_a_long_float32_row_sums_to_one():
     z = np.float32(1e-5 * np.random.default_rng(0).normal(size=50_000))
     z[0] = 0.9
