@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
@@ -19,6 +19,7 @@ from mathlib._alignment import check_samples
 from mathlib._inputs import Array, is_single
 from mathlib.activations import log_softmax, softmax
 from mathlib.maxent._labels import encode_labels, read_weights
+from mathlib.maxent._migration import VersionedEstimator
 from mathlib.maxent.solvers.minimise import SOLVERS, Settings, Solution
 from mathlib.maxent.solvers.separation import SeparationWarning, is_separated
 
@@ -32,7 +33,7 @@ _UNDECIDED = (
 )
 
 
-class SoftmaxClassifier(ClassifierMixin, BaseEstimator, ABC):
+class SoftmaxClassifier(ClassifierMixin, VersionedEstimator, ABC):
     """A classifier whose probabilities are the softmax of scores that are linear in its weights."""
 
     alpha: float

@@ -1,6 +1,5 @@
 """The conditional maximum-entropy model, over any features and any Python objects."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
@@ -14,9 +13,11 @@ from mathlib._alignment import check_samples
 from mathlib._inputs import Array
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import encode_labels, read_weights
+from mathlib.maxent._migration import upgrade_conditional
 from mathlib.maxent.features import Feature, Indicator
 from mathlib.maxent.features.coverage import RECODING, check_firing, check_labels
-from mathlib.maxent.features.records import as_samples, row_length
+from mathlib.maxent.features.records import as_samples
+from mathlib.maxent.features.schema import learn_schema
 from mathlib.maxent.features.tabulate import tabulate
 from mathlib.maxent.objectives.base import Operator
 from mathlib.maxent.objectives.coordinates import rescaled_features
@@ -81,7 +82,7 @@ class ConditionalMaxEnt(SoftmaxClassifier):
     walks_in_sun      0.375  0.375  1.0986
     """
 
-    _row_length: int | None = None  # for models that were pickled without it
+    _from_format_1 = upgrade_conditional
 
     def __init__(
         self,
@@ -140,7 +141,7 @@ class ConditionalMaxEnt(SoftmaxClassifier):
         self._record(solution, counts.sum())
         self.weights_, self.feature_names_ = to_weights(solution.model.eta), names
         self.classes_, self._features, self._classes = classes, features, classes.tolist()
-        self._row_length = row_length(samples) if Indicator in map(type, features) else None
+        self._schema = learn_schema(features, samples)
         self._empirical = objective.shares @ table[objective.observed]
         self._expected = (solution.model.p * objective.shares).ravel() @ table
         return self
@@ -174,13 +175,9 @@ class ConditionalMaxEnt(SoftmaxClassifier):
     def _scorer(self, X: Iterable[Any]) -> Callable[[float], Array]:
         samples = as_samples(X, "X")
         table = tabulate(self._features, self.feature_names_, samples, self._classes)
-        check_firing(self._features, self._empirical, samples, table)
-        if self._row_length and (length := row_length(samples)) not in (None, self._row_length):
-            warnings.warn(
-                f"These records have {length} cells, but those used in fitting had {self._row_length}. "
-                "Indicators find a cell by its position.",
-                stacklevel=4,
-            )
+        if self._schema is not None:
+            self._schema.check(samples)
+        check_firing(self._features, self._empirical, len(samples), table)
         if len(samples):
             table = contrast_table(table, np.zeros(len(samples), np.intp))
         return lambda factor: (table @ (factor * self.weights_)).reshape(len(self._classes), len(samples)).T

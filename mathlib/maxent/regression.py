@@ -21,6 +21,7 @@ from mathlib.maxent._labels import (
     read_weights,
     refuse_measurements,
 )
+from mathlib.maxent._migration import upgrade_regression
 from mathlib.maxent.objectives.coordinates import LayerData
 from mathlib.maxent.objectives.standardise import subtract
 from mathlib.maxent.solvers.layer_fit import fit_layer
@@ -72,10 +73,7 @@ class SoftmaxRegression(SoftmaxClassifier):
            [0.25, 0.75]])
     """
 
-    # For models that were pickled without these.
-    fit_intercept = True
-    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
-    _header: pd.DataFrame | None = None
+    _from_format_1 = upgrade_regression
 
     def __init__(
         self,

@@ -20,18 +20,43 @@ def fitted(records, labels=KINDS):
 @pytest.mark.parametrize(
     ("records", "message"),
     [
-        ([{"doors": "2"}, {"doors": "4"}] * 5, "No feature fires"),
-        (CARS.astype({"doors": str}), "column 'doors'"),
-        (CARS.assign(fuel="Petrol"), "column 'fuel'"),
+        ([{"doors": 3}] * 10, "No feature fires"),
         (CARS.assign(fuel=None), "column 'fuel'"),
-        (CARS.rename(columns={"doors": "Doors"}).to_dict("records"), "column 'doors'"),
-        ([{"doors": "2", "fuel": "petrol"}], "column 'doors'"),
-        ([{"doors": 2, "fuel": 1}], "column 'fuel'"),
     ],
 )
 def test_a_column_that_stops_firing_gets_a_warning(records, message):
     with pytest.warns(UserWarning, match=message):
         fitted(CARS).predict(records)
+
+
+@pytest.mark.parametrize(
+    ("records", "message"),
+    [
+        ([{"Doors": 2}], "key 'Doors', which fitting never saw, and lacks 'doors'"),
+        ([{"doors": 2}, {"colour": "red", "doors ": 4}], "record 1 has the key 'doors '"),
+        ([{"portes": 2, "fuel": "petrol"}], "key 'portes'"),
+        ([pd.Series({"door": 2})], "key 'door'"),
+        (CARS.astype({"doors": str}), "column 'doors' has '2'"),
+        ([{"doors": 2, "fuel": "Petrol"}], "has 'Petrol', but fitting saw values such as 'petrol'"),
+        ([{"doors": 2, "fuel": 1}], "column 'fuel' has 1"),
+    ],
+)
+@pytest.mark.parametrize("cars", [CARS, CARS.to_dict("records")])
+def test_a_key_or_value_that_is_written_otherwise_is_refused(cars, records, message):
+    with pytest.raises(ValueError, match=message):
+        fitted(cars).predict(records)
+
+
+def test_an_unknown_key_is_refused_with_features_of_ones_own():
+    model = ConditionalMaxEnt([lambda x, y: x.get("doors") == 2 and y == "coupe"], alpha=1).fit(CARS, KINDS)
+    with pytest.raises(ValueError, match="key 'Doors'"):
+        model.predict([{"Doors": 2}])
+
+
+def test_a_spare_key_or_a_new_word_in_a_bag_is_no_fault():
+    assert fitted(CARS).predict([{"doors": 4, "fuel": None, "badge": None, "owner": "Ann"}]) == ["saloon"]
+    bags = [{"car": 1, "fast": 2}, {"car": 2, "roomy": 1}] * 6
+    assert fitted(bags).predict([{"roomy": 1, "van": 1}]) == ["saloon"]
 
 
 def test_a_new_value_a_gap_or_a_rare_column_gets_none():
@@ -40,15 +65,17 @@ def test_a_new_value_a_gap_or_a_rare_column_gets_none():
     assert model.score(CARS[1:], KINDS[1:]) == 1
 
 
-def test_rows_of_another_length_get_a_warning():
+def test_rows_of_another_length_are_refused():
     model = fitted(list(CARS.itertuples(index=False)))
-    with pytest.warns(UserWarning, match="4 cells, but those used in fitting had 3"):
+    with pytest.raises(ValueError, match="4 cells, but those used in fitting had 3"):
         model.predict([(4, "petrol", None, None)])
 
 
-def test_a_class_that_was_renamed_gets_a_warning():
-    with pytest.warns(UserWarning, match="'saloon' never fire.* 'Saloon' has none"):
+def test_a_class_that_was_respelt_is_refused_and_another_class_gets_a_warning():
+    with pytest.raises(ValueError, match="y has 'Saloon' where the indicators have 'saloon'"):
         fitted(CARS, ["coupe", "Saloon"] * 6)
+    with pytest.warns(UserWarning, match="'saloon' never fire.* 'van' has none"):
+        fitted(CARS, ["coupe", "van"] * 6)
 
 
 def test_a_tool_that_drops_the_column_names_is_named():

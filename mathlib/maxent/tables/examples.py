@@ -1,6 +1,5 @@
 """Split a table into inputs and labels, and check that there is something to learn from."""
 
-import warnings
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -8,131 +7,85 @@ import numpy as np
 import pandas as pd
 
 from mathlib._alignment import refuse_misaligned
-from mathlib._inputs import Array
-from mathlib.maxent._labels import as_list, encode_labels, object_array, refuse_measurements
-from mathlib.maxent.tables import cells
-from mathlib.maxent.tables.layout import (
-    BATCH,
-    as_table,
-    check_shift,
-    find_column,
-    refuse_misplaced_header,
-    refuse_misread_file,
-)
-
-_CLASS_NAMED_NA = (
-    "for a class named None or NA, read with keep_default_na=False and make the labels 'category'"
-)
+from mathlib.maxent._labels import as_list, object_array
+from mathlib.maxent.tables import refusals
+from mathlib.maxent.tables.columns import mark_gaps
+from mathlib.maxent.tables.reader import as_table, find_column, require_column
+from mathlib.maxent.tables.refusals import TableError, describe_cell
 
 
-def read_examples(
-    inputs: Any, labels: Hashable | Iterable[Any]
-) -> tuple[pd.DataFrame, Hashable, Array, Array]:
-    """Return the rows that are not empty, the labels' name, the classes, and each row's place among them."""
-    refuse_misaligned(inputs, labels, "inputs and labels")
-    table, column = _split(as_table(inputs), labels)
-    refuse_misplaced_header(column)
-    _check_leak(table, column)
-
-    gaps = _gaps(column)
-    if len(gaps) and gaps.all():
-        raise ValueError(
-            "the labels are all empty; if rows end with a separator, give read_csv index_col=False"
-        )
-    if unlabelled := [row for row in np.flatnonzero(gaps) if any(map(cells.text, table.iloc[row]))]:
-        raise ValueError(
-            f"{len(unlabelled)} row(s) have no label, starting with row {table.index[unlabelled[0]]}; fill "
-            f"the labels in, or drop the rows, as you should any row of units or totals ({_CLASS_NAMED_NA})"
-        )
-    table, column = table[~gaps], column[~gaps]
-
-    classes, y = encode_labels(_respelt(column), len(table), "labels")
-    refuse_measurements(classes)
-    if len(classes) < 2:
-        raise ValueError(f"every row has the label {classes.tolist()[0]!r}, but there must be two classes")
-    if (lone := np.bincount(y)[y] == 1).any():
-        row, hint = int(lone.argmax()), "merge it with another or drop it"
-        if len(classes) > max(BATCH, len(y) / 4):
-            hint = f"with {len(classes)} different labels, is this column a measurement or an identifier?"
-        elif row == 0 and isinstance(classes.tolist()[y[row]], str):
-            hint = "if that row is the header, drop header=None"
-        raise ValueError(
-            f"the class {classes.tolist()[y[row]]!r} has only one row (row {table.index[row]}), but a class "
-            f"needs two, one to learn from and one to test on; {hint}"
-        )
-    is_named = column.name is not None and find_column(table, column.name) is None  # and no input shares it
-    return table, column.name if is_named else None, classes, y
-
-
-def check_refit(inputs: Any, labels: Any, target: Hashable) -> None:
-    """Check the labels of a later fit. They keep their spelling, since a scorer will compare with it."""
-    table, column = as_table(inputs), _as_series(labels)
-    if (gaps := _gaps(column)).any():
-        raise ValueError(f"row {column.index[gaps.argmax()]} has no label; fill it in, or drop the row")
-    _check_leak(table.loc[:, table.columns != find_column(table, target)], column.rename(None))
-    if (tidy := len(set(_respelt(column)))) < (given := column.nunique()):
-        warnings.warn(
-            f"The labels spell {tidy} classes in {given} ways, which this fit keeps apart; tidy them first.",
-            stacklevel=3,
-        )
-
-
-def _split(table: pd.DataFrame, labels: Any) -> tuple[pd.DataFrame, pd.Series]:
+def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the inputs and the labels of the rows that are not empty."""
+    table = as_table(inputs)
     if isinstance(labels, str) or not np.iterable(labels):
-        refuse_misread_file(table)
-        check_shift(table)
-        if (name := find_column(table, labels)) is None:
-            raise ValueError(
-                f"the table has no column {labels!r}; its columns are {list(table.columns)}, so check the "
-                "name, and that the file's first line is its header"
-            )
-        return table.drop(columns=[name]), table[name]
+        refusals.refuse_misread_file(table)
+        name = require_column(table, labels)
+        table, column = table.drop(columns=[name]), table[name]
+    else:
+        refuse_misaligned(inputs, labels, "inputs and labels")
+        column = _labels_beside(table, as_labels(labels))
+        refusals.refuse_misread_file(pd.concat([column, table], axis=1))
 
+    is_filled = mark_gaps(column).notna().to_numpy()
+    if not is_filled.all():
+        for _, cells in table.items():
+            is_filled = is_filled | mark_gaps(cells).notna().to_numpy()
+        table, column = table[is_filled], column[is_filled]
+    check_labels(column)
+    refusals.refuse_header_as_row(table, column)
+    _check_classes(column)
+    return table, column
+
+
+def as_labels(labels: Any) -> pd.Series:
+    """Return labels as a Series, each of them as it was given."""
     if getattr(labels, "ndim", 1) != 1:
-        raise ValueError("labels must be one column, such as table['species'], or its name")
-    labels = _as_series(labels)
-    if len(labels) != len(table):
-        advice = "; to name a column, leave out the brackets" if len(labels) == 1 else ""
-        raise ValueError(f"there are {len(table)} rows but {len(labels)} labels{advice}")
-    labels = labels.set_axis(table.index)
-    refuse_misread_file(table if table.shape[1] else labels.to_frame())
-    if labels.notna().any():
-        check_shift(table)
-    return table, labels
-
-
-def _as_series(labels: Any) -> pd.Series:
-    if isinstance(labels, pd.Series) or cells.is_categorical(labels):
+        raise TableError("labels must be one column, such as table['species'], or its name")
+    if isinstance(labels, pd.Series | pd.Categorical):
         return pd.Series(labels)
     return pd.Series(object_array(as_list(labels, "labels")), dtype=object)
 
 
-def _check_leak(table: pd.DataFrame, labels: pd.Series) -> None:
-    """Refuse the labels' own column among the inputs, and warn of any other copy of it."""
-    if labels.isna().all():
-        return
+def check_labels(labels: pd.Series) -> None:
+    """Refuse a missing label, and two spellings of what may be one class."""
+    is_category = isinstance(labels.dtype, pd.CategoricalDtype)
+    gaps = mark_gaps(labels, "" if is_category else "?").isna()
+    if gaps.all():
+        raise TableError("the labels are empty; if rows end with a separator, give read_csv index_col=False")
+    if gaps.any():
+        raise TableError(
+            f"row {labels.index[gaps.argmax()]} has no label; fill it in, drop the row if it holds totals or "
+            "units, or give read_csv keep_default_na=False if its class is named NA or None"
+        )
+    if not is_category:
+        refusals.refuse_two_spellings(labels)
+
+
+def _labels_beside(table: pd.DataFrame, labels: pd.Series) -> pd.Series:
+    """Pair labels that were given separately with the rows, unless they are also among the inputs."""
+    if len(labels) != len(table):
+        advice = "; to name a column, leave out the brackets" if len(labels) == 1 else ""
+        raise TableError(f"there are {len(table)} rows but {len(labels)} labels{advice}")
+    given = labels.to_numpy(object, na_value=None)
     for name, column in table.items():
-        if all(map(_agree, column, labels)):
-            message = f"labels are also the input column {name!r}; drop it, or pass its name as the labels"
-            if name == labels.name:
-                raise ValueError(f"the {message}")
-            warnings.warn(f"The {message}.", stacklevel=4)
+        may_be_labels = name == labels.name or (table.shape[1] > 1 and len(table) > refusals.FEW)
+        if may_be_labels and np.array_equal(column.to_numpy(object, na_value=None), given):
+            raise TableError(f"the labels are also the input column {name!r}; pass its name as the labels")
+    if find_column(table, labels.name) is not None:
+        labels = labels.rename(None)  # The column of that name is an input like any other.
+    return labels.set_axis(table.index)
 
 
-def _agree(a: Any, b: Any) -> bool:
-    return (cells.text(a) or "").removesuffix(".0") == (cells.text(b) or "").removesuffix(".0")
-
-
-def _gaps(labels: pd.Series) -> Array:
-    return np.array([label is None for label in cells.texts(labels, cells.is_categorical(labels))], bool)
-
-
-def _respelt(labels: pd.Series) -> list[Any]:
-    """Give each label that is text its usual spelling, and leave any other as it is."""
-    keep_case = cells.is_categorical(labels)
-    spellings = [cells.text(label) if type(label) is str else None for label in labels]
-    usual = cells.vocabulary(spellings, "the labels", keep_case)
-    return [
-        cells.look_up(spelling, usual, keep_case) if spelling else label
-        for label, spelling in zip(labels, spellings, strict=True)
-    ]
+def _check_classes(labels: pd.Series) -> None:
+    """Refuse labels that are measurements, or too few to learn from."""
+    counts = labels.astype(object).value_counts(sort=False)
+    for label, count in counts.items():
+        if isinstance(label, float) and not label.is_integer():
+            raise TableError(f"{describe_cell(labels, label)}, a continuous measurement; bin it with pd.cut")
+        if count == 1:
+            raise TableError(
+                f"{describe_cell(labels, label)}, a class of one row, but each needs two; correct it, or "
+                "drop the row, unless the column is a measurement or an identifier"
+            )
+    if len(counts) == 1:
+        raise TableError(f"every row has the label {counts.index[0]!r}, but there must be two classes")

@@ -1,107 +1,97 @@
 """The first step of the pipeline, which reads every later table as it read the first."""
 
 import warnings
-from collections.abc import Hashable, Set
+from collections.abc import Hashable, Mapping
+from difflib import get_close_matches
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import TransformerMixin
 
-from mathlib._inputs import Array, is_single
-from mathlib.maxent.tables import cells
-from mathlib.maxent.tables.layout import (
-    BATCH,
-    as_table,
-    check_shift,
-    find_column,
-    refuse_misread_file,
-    warn_of_extra_cells,
-)
-
-_GAP = "(gap)"
+from mathlib._inputs import Array, is_single, refuse_masked
+from mathlib.maxent._migration import VersionedEstimator, upgrade_reader
+from mathlib.maxent.tables.columns import choose_reader, mark_gaps
+from mathlib.maxent.tables.refusals import FEW, TableError, refuse_misread_file
 
 
-class TableReader(TransformerMixin, BaseEstimator):
-    """Learns which columns hold numbers and how words are spelt, and returns tables of floats and strings."""
+class TableReader(TransformerMixin, VersionedEstimator):
+    """Learns how to read each column of a table, and returns tables of floats and strings."""
 
-    # For readers that were pickled without these.
-    target: Hashable = None
-    _sparse: Set[str] = frozenset()
+    _from_format_1 = upgrade_reader
 
     def __init__(self, target: Hashable = None) -> None:
         self.target = target  # the labels' column, which is no input even if a later fit is given it
 
     def fit(self, X: Any, y: Any = None) -> Self:
         table = as_table(X)
-        if self.target is not None and (target := find_column(table, self.target)) is not None:
-            table = table.drop(columns=[target])
-        self._sparse = {str(key).strip() for key, share in table.notna().mean().items() if share <= 0.6}
-        self.numbers_: list[str] = []
-        self._vocabularies: dict[str, tuple[dict[Hashable, str], bool]] = {}
-        for key, column in table.items():
-            name = str(key).strip()
-            if cells.holds_numbers(column):
-                if not np.isnan(cells.numbers(column)).all():
-                    self.numbers_.append(name)
-                continue
-            keep_case = cells.is_categorical(column)
-            spellings = cells.texts(column, keep_case)
-            if usual := cells.vocabulary(spellings, f"column {key!r}", keep_case):
-                self._vocabularies[name] = usual, keep_case
-                if not keep_case:
-                    cells.warn_of_strays(
-                        (s and usual[cells.meaning(s)] for s in spellings), f"column {key!r}"
-                    )
-        self.words_ = list(self._vocabularies)
-        if not self.numbers_ and not self.words_:
-            raise ValueError("the table has nothing to predict from: besides the labels, it is empty")
+        target = find_column(table, self.target)
+        self._sparse = {str(name).strip() for name, share in table.notna().mean().items() if share <= 0.6}
+        self.readers_ = {}
+        for name, column in table.items():
+            if name != target and mark_gaps(column, "?").notna().any():
+                self.readers_[str(name).strip()] = choose_reader(column)
+        if not self.readers_:
+            raise TableError("the table has nothing to predict from: besides the labels, it is empty")
         return self
 
     def transform(self, X: Any) -> pd.DataFrame:
         table = as_table(X)
-        if len(table) == 0:
-            raise ValueError("the table has no rows")
-        found = self._columns(table)
-        tidy = pd.DataFrame({name: cells.numbers(found[name]) for name in self.numbers_}, index=table.index)
-        if not self.words_ and all(map(is_single, found.values())):
-            tidy = tidy.astype(np.float32)
-        words = pd.DataFrame(
-            {name: self._words(found[name], name) for name in self.words_}, index=table.index
-        )
-        if len(table) >= BATCH:
-            empty = [*tidy.columns[tidy.isna().all()], *words.columns[(words == _GAP).all()]]
-            if lost := [name for name in empty if name not in self._sparse]:
-                warnings.warn(f"Column {lost[0]!r} is empty here, but was not in fitting.", stacklevel=2)
-        return pd.concat([tidy, words], axis=1)
+        if table.index.inferred_type == "floating":  # A first column of measurements may have slipped there.
+            refuse_misread_file(table)
+        columns = {name: table[require_column(table, name)] for name in self.readers_}
+        _refuse_misspelt_names(table, list(columns.values()))
+        for name, column in columns.items():
+            if len(table) > FEW and name not in self._sparse and column.isna().all():
+                warnings.warn(f"Column {name!r} is empty here, but was not in fitting.", stacklevel=2)
+        tidy = {name: read(columns[name]) for name, read in self.readers_.items()}
+        is_float32 = all(is_single(columns[name]) and tidy[name].dtype.kind == "f" for name in tidy)
+        return pd.DataFrame(tidy, table.index, dtype=np.float32 if is_float32 else None)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        return np.array(self.numbers_ + self.words_, dtype=object)
+        return np.array(list(self.readers_), dtype=object)
 
-    def _columns(self, table: pd.DataFrame) -> dict[str, pd.Series]:
-        """Find the columns that were used in fitting."""
-        places = {name: find_column(table, name) for name in self.get_feature_names_out()}
-        if lost := [name for name, place in places.items() if place is None]:
-            refuse_misread_file(table)
-            raise ValueError(f"the table has no column {lost[0]!r}; its columns are {list(table.columns)}")
-        if str(table.columns[-1]).strip() not in self._sparse or table.index.dtype.kind == "f":
-            check_shift(table, strict=False)
-        warn_of_extra_cells(table)
-        unused = table.drop(columns=list(places.values()))
-        for name, place in places.items():
-            twin = find_column(unused, name)
-            if twin is not None and (table[place].isna() & table[twin].notna()).any():
-                raise ValueError(f"some rows have {place!r} and others {twin!r}; spell the name one way")
-        return {name: table[place] for name, place in places.items()}
 
-    def _words(self, column: pd.Series, name: str) -> Array:
-        usual, keep_case = self._vocabularies[name]
-        spellings = cells.texts(column, keep_case and "NA" in usual)
-        known = {s: cells.look_up(s, usual, keep_case) for s in dict.fromkeys(spellings) if s}
-        if unseen := [s for s, word in known.items() if word is None]:
-            warnings.warn(
-                f"Column {name!r} has {len(unseen)} value(s) not seen in fitting, such as {unseen[0]!r}; "
-                "they count for nothing.",
-                stacklevel=2,
-            )
-        return np.array([(known[s] or s) if s else _GAP for s in spellings], dtype=object)
+def as_table(rows: Any) -> pd.DataFrame:
+    """Return a DataFrame that has rows, and whose columns have distinct names."""
+    if isinstance(rows, str | Mapping | pd.Series) or not np.iterable(rows):
+        raise TableError(f"the table must be a DataFrame or a list of rows, not a {type(rows).__name__}")
+    refuse_masked(rows, "the table")
+    table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows)
+    if len(table) == 0:
+        raise TableError("the table has no rows")
+    names = pd.Index([str(name).strip() for name in table.columns])
+    if names.has_duplicates:
+        raise TableError(f"the table has two columns named {names[names.duplicated()][0]!r}; rename one")
+    return table
+
+
+def find_column(table: pd.DataFrame, name: Hashable) -> Hashable | None:
+    """Return the table's own name for a column, which may differ in case or in the spaces around it."""
+    if name is None or name in table.columns:
+        return name
+    wanted = str(name).strip().casefold()
+    matches = [key for key in table.columns if str(key).strip().casefold() == wanted]
+    return matches[0] if len(matches) == 1 else None
+
+
+def require_column(table: pd.DataFrame, name: Hashable) -> Hashable:
+    """Return the table's own name for a column, or say why it may be missing."""
+    place = find_column(table, name)
+    if place is None:
+        refuse_misread_file(table)
+        raise TableError(
+            f"the table has no column {name!r}, only {list(table.columns)}; check the name, or give read_csv "
+            "skiprows= if a title comes first, names= if there is no header, or sep= if it is split wrongly"
+        )
+    return place
+
+
+def _refuse_misspelt_names(table: pd.DataFrame, used: list[pd.Series]) -> None:
+    """Refuse an unused column that fills only the gaps in one of a like name, as when one dict has a slip."""
+    by_name = {str(column.name).casefold(): column for column in used}
+    for name in table.columns.drop([column.name for column in used]):
+        filled = table[name].notna().to_numpy()
+        for match in get_close_matches(str(name).casefold(), by_name, cutoff=0.75):
+            if filled.any() and by_name[match][filled].isna().all():
+                raise TableError(f"some rows have {by_name[match].name!r}, others {name!r}; spell it one way")

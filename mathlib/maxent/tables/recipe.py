@@ -13,6 +13,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from mathlib._inputs import Array
 from mathlib.losses import cross_entropy
+from mathlib.maxent._labels import encode_labels
 from mathlib.maxent.regression import SoftmaxRegression
 from mathlib.maxent.tables.examples import read_examples
 from mathlib.maxent.tables.pipeline import TablePipeline
@@ -22,18 +23,18 @@ from mathlib.maxent.tables.reader import TableReader
 def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipeline:
     """Fit a softmax layer to a table of words, numbers and gaps, with a cross-validated penalty (Chapter 10).
 
-    Words become indicators, and a gap counts as one more word. Numbers are standardised; a gap takes the
-    median, and gets an indicator. Empty rows and columns are ignored, and so are spaces around a cell. A
-    cell such as ``?`` or ``n/a`` is a gap. Words that differ only in case or by a final full stop are
-    merged, with a warning; a column that looks like identifiers or free text gets a warning too.
+    A column's type says what it holds. Words become indicators, and a gap counts as one more word. Numbers,
+    dates and durations are standardised; a gap takes the median, and gets an indicator. Among numbers, ``?``
+    is a gap. Empty rows and columns are ignored. No two spellings are ever merged.
 
     Parameters
     ----------
     inputs : DataFrame
         A row for each sample. Give a column the type ``"category"`` to have it read as words, whatever they
-        look like, and with none merged.
+        look like.
     labels : column name, or list
-        The column of `inputs` to predict, or the class of each row. Every class needs two rows.
+        The column of `inputs` to predict, or the class of each row. Every class needs two rows. Predictions
+        are these labels, exactly as they were given.
 
     Returns
     -------
@@ -44,8 +45,9 @@ def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipelin
     Raises
     ------
     ValueError
-        If a column of numbers holds text, a label is missing, or the table shows signs of a misread file:
-        the wrong separator, a title above the header, or no header. The message names the cause.
+        If the table has two readings: words that differ only in case, a stray word among numbers, a column
+        of identifiers, dates left as text, or a file that was split wrongly. The message names the cell and
+        the cure.
 
     Examples
     --------
@@ -53,8 +55,9 @@ def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipelin
     >>> fit_table(days, ["walk", "bus"] * 4).predict([{"sky": "rain", "wind": 4}]).tolist()
     ['bus']
     """
-    inputs, target, classes, y = read_examples(inputs, labels)
-    reader = TableReader(target).fit(inputs)  # tells numbers from words
+    inputs, column = read_examples(inputs, labels)
+    reader = TableReader(column.name).fit(inputs)  # tells numbers from words
+    classes, y = encode_labels(column, len(inputs), "labels")
     numbers = make_column_selector(dtype_include="number")
     words = make_column_selector(dtype_exclude="number")
     fill = SimpleImputer(
