@@ -5,6 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 import yaml
 
@@ -113,6 +114,25 @@ def test_a_chapter_has_prose_figures_and_exercises(path):
     assert len(re.findall(r"[A-Za-z][A-Za-z']*", prose)) >= 1200
     assert sum(is_caption(output) for cell in code_cells(path) for output in cell.outputs) >= 2
     assert len(re.findall(r"\{exercise(?:-start)?\}", text)) >= 4
+
+
+@pytest.mark.parametrize(("separator", "start", "end"), [(",", "", ""), (";", "\ufeff", ";"), ("\t", "", "")])
+def test_chapter_10_predicts_from_a_table_of_ones_own(separator, start, end, tmp_path, monkeypatch):
+    rows = [["sun", str(k), "walk"] if k % 2 else ["rain", str(20 + k), "bus"] for k in range(16)]
+    lines = [separator.join(row) + end for row in [*rows, ["sun", "?", "walk"], ["", "", ""]]]
+    header = start + separator.join(["sky", "wind speed", "choice"])
+    (tmp_path / "mine.csv").write_text("\n".join([header, *lines]), encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+
+    cells = nbformat.read(ROOT / "chapters" / "10-worked-examples.ipynb", 4).cells
+    first = next(k for k, cell in enumerate(cells) if "mine.csv" in cell.source)
+    last = next(k for k, cell in enumerate(cells) if cell.source.startswith("## Summary"))
+    reading = cells[first].source.split("```")[1].removeprefix("python").replace('"species"', '"choice"')
+    names = {}
+    for code in [reading, *(cell.source for cell in cells[first:last] if cell.cell_type == "code")]:
+        exec(code, names)
+    assert names["new"].index.tolist() == ["bus", "walk"]
+    assert np.diag(names["answers"]).min() > 0.9
 
 
 def test_nine_claims_in_ten_are_proved_and_six_figures_move():
