@@ -1,4 +1,8 @@
-"""What ten times the rows, columns or classes cost in time and memory, for a whole default fit."""
+"""What ten times the rows, columns or classes cost in time and memory.
+
+The target on time is for each step of a default fit. A larger problem may also be a harder one, which takes
+more steps, so the whole fit has no target: its growth is shown beside scikit-learn's.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -42,17 +46,28 @@ def rows() -> Iterator[list[str]]:
         for axis, grown in enumerate(["rows", "columns", "classes"][: len(shape)]):
             large = partial(fit, *load(*(n * 10 if k == axis else n for k, n in enumerate(shape))))
             before, after = best_times(small, large, budget=1, rounds=2)
+            large_steps = large().n_iter_
             yield [
                 f"{name}, {' × '.join(f'{n:,}' for n in shape)}",
                 f"{duration(before)}, {memory / 1e6:.0f} MB",
                 grown,
-                f"{steps} to {large().n_iter_}",
-                against(after / before, most=15),
+                f"{steps} to {large_steps}",
+                against((after / large_steps) / (before / steps), most=15),
+                against(after / before),
                 against(fastest_peer(*large.args) / peer) if peer else "",
                 against(peak_memory(large) / memory, most=12),
             ]
 
 
 def run() -> None:
-    header = ["Problem", "Cost", "Ten times the", "Steps", "Time ratio", "scikit-learn's", "Memory ratio"]
+    header = [
+        "Problem",
+        "Cost",
+        "Ten times the",
+        "Steps",
+        "Each step",
+        "Whole fit",
+        "scikit-learn's",
+        "Memory",
+    ]
     print_table("Ten times the size", header, rows())
