@@ -4,15 +4,23 @@ import json
 import os
 import subprocess
 import time
+import uuid
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
+
+from mathlib.book.refresh import refresh
 
 NEWS = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
 CURRENT = ".jp-MainAreaWidget:not(.lm-mod-hidden, [style*='opacity: 0'])"
 PATIENCE = 300_000  # ms: JupyterLab draws a long notebook only while the machine is idle
 expect.set_options(timeout=PATIENCE)
+
+# The places of the cells in the small chapter that the `exercise` fixture writes.
+SETUP, DEFINITION, EXERCISE, QUESTION, SOLUTION_START, SOLUTION_CODE, SOLUTION_END, LAST = range(8)
+RUN_ABOVE = "Run the cells above, then this one"
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +69,236 @@ def command(page, name, **arguments):
     )
 
 
+@pytest.fixture
+def exercise(opened, folder):
+    """A small chapter with one exercise, stored as the book's chapters are, and open in a new kernel."""
+    question = "c.question('slope', 'The slope of J.', 'D(J, s)', using='s', right='2*s', wrong='s')"
+    cells = [
+        new_code_cell("from mathlib.proof import Context, answer\nc = Context()\nc.real('s')"),
+        new_code_cell("c.define('J', 's**2')"),
+        new_markdown_cell(":::{exercise}\n:label: ex-slope\n\nFind the slope.\n:::"),
+        new_code_cell(question, metadata={"tags": ["remove-input"]}),
+        new_markdown_cell(":::{solution-start} ex-slope\n:class: dropdown\n:::\n\nUse the power rule."),
+        new_code_cell("c.derive('power', 'D(J, s)', ('== 2*s', 'secret reason'))"),
+        new_markdown_cell(":::{solution-end}\n:::"),
+        new_code_cell("print('all', 'done')"),
+    ]
+    path = folder / "book/chapters" / f"{uuid.uuid4()}.ipynb"
+    nbformat.write(new_notebook(cells=cells), path)
+    refresh(path)
+    page = opened(path.name)
+    yield page
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def cell_at(page, place):
+    return page.locator(f"{CURRENT} .jp-Cell").nth(place)
+
+
+def seen(page, text):
+    return page.locator(CURRENT).get_by_text(text).locator("visible=true")
+
+
+def select(page, place):
+    page.evaluate(
+        """(place) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.mode = "command";
+            notebook.activeCellIndex = place;
+            notebook.activeCell.node.focus();
+        }""",
+        place,
+    )
+
+
+def type_into(page, place, code):
+    cell_at(page, place).locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(code)
+
+
+def add_cell_below(page, place, code):
+    select(page, place)
+    page.keyboard.press("b")
+    expect(cell_at(page, place + 1)).to_contain_class("jp-mod-active")
+    type_into(page, place + 1, code)
+
+
+def toggle_solution(page):
+    page.locator("details.myst-exercise > summary:visible").click()
+
+
+def choose(page, menu, item):
+    page.get_by_role("menuitem", name=menu, exact=True).click()
+    page.locator(".lm-Menu").get_by_text(item).first.click()
+
+
+@pytest.mark.parametrize("place", [SOLUTION_START, SOLUTION_CODE, SOLUTION_END])
+def test_a_cell_added_in_a_closed_solution_is_seen_even_after_a_reload(exercise, opened, place):
+    page = exercise
+    add_cell_below(page, place, "print('my', 'work')")
+    page.keyboard.press("Control+Enter")
+    expect(seen(page, "my work")).to_have_count(1)
+    command(page, "docmanager:save")
+    opened(page.evaluate("jupyterapp.shell.currentWidget.context.path"))
+    expect(seen(page, "secret reason")).to_have_count(0)
+    expect(seen(page, "my work")).to_have_count(1)
+    expect(cell_at(page, place + 1).locator(".cm-content")).to_be_visible()
+
+
+@pytest.mark.parametrize("action", ["copy-cell", "cut-cell"])
+def test_a_cell_pasted_in_a_closed_solution_is_seen(exercise, action):
+    page = exercise
+    select(page, LAST)
+    command(page, f"notebook:{action}")
+    select(page, SOLUTION_START)
+    command(page, "notebook:paste-cell-below")
+    select(page, SETUP)
+    expect(cell_at(page, SOLUTION_CODE + 1)).to_have_attribute("data-solution", "closed")
+    expect(cell_at(page, SOLUTION_START + 1).get_by_text("all done")).to_be_visible()
+
+
+def test_a_cell_moved_into_a_closed_solution_and_split_there_is_seen(exercise):
+    page = exercise
+    type_into(page, LAST, "first_half = 1\nsecond_half = 2")
+    command(page, "notebook:move-cell-up")
+    cell_at(page, SOLUTION_END).get_by_text("second_half").click()
+    page.keyboard.press("Home")
+    command(page, "notebook:split-cell-at-cursor")
+    expect(cell_at(page, LAST + 1)).to_have_attribute("data-solution", "closed")
+    for text in ("first_half", "second_half"):
+        expect(seen(page, text)).to_have_count(1)
+
+
+@pytest.mark.parametrize(("place", "kind"), [(QUESTION, "code"), (SOLUTION_END, "markdown")])
+def test_work_that_is_merged_into_a_hidden_cell_can_be_seen(exercise, place, kind):
+    page = exercise
+    add_cell_below(page, place, "my_work = 1")
+    command(page, f"notebook:change-cell-to-{kind}")
+    select(page, place)
+    page.keyboard.press("Shift+M")
+    expect(page.locator(f"{CURRENT} .jp-Cell")).to_have_count(LAST + 1)
+    command(page, "notebook:show-all-cell-code")
+    expect(seen(page, "my_work")).to_have_count(1)
+
+
+def test_the_active_cell_is_seen_in_a_closed_solution_but_its_content_is_not(exercise):
+    page = exercise
+    command(page, "notebook:run-all-cells")
+    select(page, SOLUTION_START)
+    for place in (SOLUTION_CODE, SOLUTION_END):
+        page.keyboard.press("Shift+Enter")
+        expect(cell_at(page, place)).to_contain_class("jp-mod-active")
+        expect(cell_at(page, place)).to_be_visible()
+        expect(seen(page, "secret reason")).to_have_count(0)
+    page.keyboard.press("Shift+Enter")
+    expect(cell_at(page, LAST)).to_contain_class("jp-mod-active")
+    expect(cell_at(page, SOLUTION_CODE)).to_be_hidden()
+
+
+@pytest.mark.parametrize("below", [DEFINITION, QUESTION], ids=["question", "solution"])
+def test_an_error_in_a_hidden_cell_is_seen_until_it_is_mended_and_gives_nothing_away(exercise, below):
+    page = exercise
+    add_cell_below(page, below, "c.define('J', 's**3')")
+    choose(page, "Run", "Run All Cells")
+    expect(seen(page, "ProofError")).to_be_in_viewport()
+    expect(seen(page, "2*s")).to_have_count(0)
+
+    toggle_solution(page)
+    expect(page.locator("[data-mime-type='application/vnd.jupyter.stderr']")).to_be_visible()
+    toggle_solution(page)
+    type_into(page, below + 1, "c.define('mine', 's**3')")
+    command(page, "notebook:run-all-cells")
+    expect(seen(page, "ProofError")).to_have_count(0)
+    expect(seen(page, "secret reason")).to_have_count(0)
+
+
+def test_run_all_shows_where_it_stopped_in_a_long_chapter(opened, folder):
+    notebook = nbformat.read(folder / "book/chapters/01-sigmoid-limits.ipynb", 4)
+    starts = [place for place, cell in enumerate(notebook.cells) if "{solution-start}" in cell.source]
+    notebook.cells[starts[1] + 1].source = "1 / 0"
+    nbformat.write(notebook, folder / "book/chapters/stopped.ipynb")
+    page = opened("stopped.ipynb")
+    choose(page, "Run", "Run All Cells")
+    expect(seen(page, "ZeroDivisionError: division by zero")).to_be_in_viewport()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def test_a_questions_code_opens_only_with_its_solution(exercise):
+    page = exercise
+    question = cell_at(page, QUESTION)
+    expect(question).to_have_attribute("data-question", "closed")
+    question.click(position={"x": 8, "y": 8})
+    page.keyboard.press("Enter")
+    command(page, "notebook:show-all-cell-code")
+    command(page, "notebook:show-all-cell-outputs")
+    expect(seen(page, "The slope of J.")).to_have_count(1)
+    expect(seen(page, "right=")).to_have_count(0)
+
+    toggle_solution(page)
+    question.locator(".jp-InputCollapser").click()
+    expect(seen(page, "right=")).to_have_count(1)
+    toggle_solution(page)
+    expect(seen(page, "right=")).to_have_count(0)
+
+
+def test_a_question_that_is_run_too_early_keeps_its_answer_and_offers_a_cure(exercise):
+    page = exercise
+    select(page, QUESTION)
+    page.keyboard.press("Control+Enter")
+    expect(seen(page, "NameError: name 'c' is not defined")).to_have_count(1)
+    expect(seen(page, "right=")).to_have_count(0)
+    page.get_by_role("button", name=RUN_ABOVE).click()
+    expect(seen(page, "You may use")).to_have_count(1)
+    expect(seen(page, "NameError")).to_have_count(0)
+
+
+@pytest.mark.parametrize("code", ["c.check('J >= 0')", "answer('slope', '2*s')"])
+def test_the_advice_for_a_cell_that_is_run_too_early_works(exercise, code):
+    page = exercise
+    select(page, SETUP)
+    command(page, "notebook:run-cell")
+    add_cell_below(page, QUESTION, code)
+    page.keyboard.press("Control+Enter")
+    expect(seen(page, "Run > Run All Above Selected Cell")).to_have_count(1)
+    choose(page, "Run", "Run All Above Selected Cell")
+    select(page, QUESTION + 1)
+    page.keyboard.press("Control+Enter")
+    expect(cell_at(page, QUESTION + 1)).to_contain_text("proved")
+
+
+def test_an_edited_hypothesis_replaces_the_old_one_and_a_restart_undoes_a_deleted_one(exercise):
+    page = exercise
+    command(page, "notebook:run-all-cells")
+    for line, status in [
+        ("c.assume('s > 1')", "refuted"),
+        ("c.assume('s < 1')", "proved"),
+        ("# c.assume('s < 1')", "refuted"),
+        ("c.assume('s < 1')", "proved"),
+    ]:
+        type_into(page, LAST, f"{line}\nc.check('s < 2')")
+        page.keyboard.press("Control+Enter")
+        expect(cell_at(page, LAST)).to_contain_text(status)
+
+    add_cell_below(page, LAST, "c.assume('s > 3')\nc.check('s > 2')")
+    select(page, LAST)
+    command(page, "notebook:delete-cell")
+    select(page, LAST)
+    page.keyboard.press("Control+Enter")
+    expect(seen(page, "Kernel > Restart Kernel and Run up to Selected Cell")).to_have_count(1)
+    choose(page, "Kernel", "Restart Kernel and Run up to Selected Cell")
+    page.locator(".jp-Dialog .jp-mod-accept").click()
+    expect(cell_at(page, LAST)).to_contain_text("proved")
+
+
+def test_two_answers_in_a_cell_show_both_verdicts(exercise):
+    page = exercise
+    type_into(page, LAST, "answer('slope', '3*s')\nanswer('slope', 's + s')")
+    choose(page, "Run", "Run All Cells")
+    outputs = cell_at(page, LAST).locator(".jp-OutputArea-output")
+    expect(outputs).to_contain_text(["slope: 3*s refuted", "slope: s + s proved"])
+
+
 def test_a_chapter_runs_and_keeps_its_solutions_closed(opened, folder):
     path = folder / "book/chapters/03-sigmoid-as-softmax.ipynb"
     notebook = nbformat.read(path, 4)
@@ -68,7 +306,7 @@ def test_a_chapter_runs_and_keeps_its_solutions_closed(opened, folder):
     for cell in notebook.cells:  # whatever shows must then come from this run
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)
-    notebook.cells.append(nbformat.v4.new_code_cell("print('all', 'done')"))
+    notebook.cells.append(new_code_cell("print('all', 'done')"))
     nbformat.write(notebook, path)
 
     page = opened(path.name)

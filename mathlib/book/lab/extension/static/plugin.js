@@ -1,5 +1,26 @@
+import { ErrorNotes } from "./errors.js";
 import { followLinks } from "./links.js";
 import { foldSolutions } from "./solutions.js";
+
+/** Fold the solutions and note the errors again, soon after each change to a notebook. */
+function keepUpToDate(app, panel) {
+  const notebook = panel.content;
+  const notes = new ErrorNotes(app.commands, panel);
+  let pending;
+  function update() {
+    if (panel.isDisposed) return;
+    foldSolutions(notebook);
+    notes.update();
+  }
+  function updateSoon() {
+    clearTimeout(pending);
+    pending = setTimeout(update);
+  }
+  notebook.modelContentChanged.connect(updateSoon);
+  notebook.stateChanged.connect(updateSoon); // the active cell, or the mode
+  notebook.node.addEventListener("toggle", updateSoon, true);
+  panel.context.ready.then(updateSoon);
+}
 
 export const plugin = {
   id: "maxent-book:plugin",
@@ -11,7 +32,7 @@ export const plugin = {
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
     app.docRegistry.addWidgetExtension("Notebook", {
       createNew(panel) {
-        foldSolutions(panel);
+        keepUpToDate(app, panel);
         followLinks(app, panel);
       },
     });

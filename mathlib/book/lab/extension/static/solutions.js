@@ -1,57 +1,88 @@
-// MyST folds only the cell that starts a solution. Make the cells up to its end open and close with it.
+// MyST folds only the cell that starts a solution. Make the solution's other cells open and close with it,
+// and likewise the code of the question above it.
+import { hasTag, isQuestion, numberInBook, sourceOf } from "./cells.js";
 
-const has = (cell, gate) =>
-  cell.model.type === "markdown" && new RegExp(`^:::+\\{solution-${gate}\\}`, "m").test(cell.model.sharedModel.source);
+const hasGate = (cell, gate) =>
+  cell.model.type === "markdown" && new RegExp(`^:::+\\{solution-${gate}\\}`, "m").test(sourceOf(cell));
 
-const box = (cell) => cell.node.querySelector("details.myst-exercise");
+const boxOf = (start) => start.node.querySelector("details.myst-exercise");
 
-/** Each solution, as the cell that starts it and the cells that follow. One that never ends is left alone. */
-function* solutions(notebook) {
-  let cells = [];
-  for (const cell of notebook.widgets) {
-    if (has(cell, "start")) cells = [cell];
-    else if (cells.length) cells.push(cell);
-    if (has(cell, "end") && cells.length) yield cells.splice(0);
-  }
+/** Whether the book has this cell in this solution. If not, the reader put it there, and must see it. */
+function belongsTo(cell, start, end) {
+  const number = numberInBook(cell);
+  if (number === undefined) return false;
+  return (numberInBook(start) ?? -Infinity) < number && number <= (numberInBook(end) ?? Infinity);
 }
 
-function arrange(notebook) {
-  const states = new Map();
-  for (const [start, ...rest] of solutions(notebook)) {
-    for (const cell of rest) states.set(cell, box(start)?.open ? "open" : "closed");
-  }
+/** Each solution: the cell that starts it, its other cells, and its questions. One with no end is left alone. */
+function* solutions(notebook) {
+  let questions = [];
+  let start;
+  let between = [];
   for (const cell of notebook.widgets) {
-    const [before, state] = [cell.node.dataset.solution, states.get(cell) ?? ""];
-    const folded = /\b(hide|remove)-input\b/.test(cell.model.getMetadata("tags") ?? "");
-    cell.node.dataset.solution = state;
-    cell.node.classList.toggle("maxent-folded-code", folded);
-    cell.node.classList.toggle("maxent-solution-end", Boolean(state) && has(cell, "end"));
-    // The saved file says so too, for other viewers. Running a cell unfolds its output, so fold it again.
-    if (cell.model.type === "code" && (state === "closed" || (state && state !== before))) {
-      cell.inputHidden = state === "closed" || folded;
-      cell.outputHidden = state === "closed";
+    if (isQuestion(cell)) {
+      questions.push(cell);
+    } else if (hasGate(cell, "start")) {
+      start = cell;
+      between = [];
+    } else {
+      between.push(cell);
+    }
+    if (start && hasGate(cell, "end")) {
+      const cells = between.filter((other) => belongsTo(other, start, cell));
+      yield { start, cells, questions };
+      questions = [];
+      start = undefined;
     }
   }
 }
 
-/** Open the solution that a cell belongs to, if any. */
-export async function unfold(notebook, cell) {
-  const [start] = [...solutions(notebook)].find((cells) => cells.includes(cell)) ?? [];
-  if (!start) return;
-  await start.ready;
-  while (start.rendered && !start.isDisposed && !box(start)) await new Promise(requestAnimationFrame);
-  box(start)?.toggleAttribute("open", true);
-  arrange(notebook);
+/** Mark a cell for the style sheet. Each state is "open", "closed", or empty if the cell is not of that kind. */
+function mark(cell, solutionState, questionState) {
+  const previousState = cell.node.dataset.solution ?? "";
+  const hasFoldedCode = hasTag(cell, "hide-input") || hasTag(cell, "remove-input");
+  cell.node.dataset.solution = solutionState;
+  cell.node.dataset.question = questionState;
+  cell.node.classList.toggle("maxent-folded-code", hasFoldedCode);
+  cell.node.classList.toggle("maxent-solution-end", solutionState !== "" && hasGate(cell, "end"));
+
+  // The saved file says what is hidden too, for other viewers. Running a cell unfolds its output, so fold it again.
+  if (cell.model.type !== "code") return;
+  if (solutionState === "closed") {
+    cell.inputHidden = true;
+    cell.outputHidden = true;
+  } else if (solutionState !== previousState) {
+    cell.inputHidden = hasFoldedCode;
+    cell.outputHidden = false;
+  }
+  if (questionState === "closed") cell.inputHidden = true;
 }
 
-export function foldSolutions(panel) {
-  const notebook = panel.content;
-  let pending;
-  const soon = () => {
-    clearTimeout(pending);
-    pending = setTimeout(() => panel.isDisposed || arrange(notebook));
-  };
-  notebook.modelContentChanged.connect(soon);
-  notebook.node.addEventListener("toggle", soon, true);
-  panel.context.ready.then(soon);
+/** Whether a closed solution is hiding this cell's code. */
+export const isConcealed = (cell) => cell.node.dataset.solution === "closed" || cell.node.dataset.question === "closed";
+
+/** Hide or show each cell, according to whether its solution is open. */
+export function foldSolutions(notebook) {
+  const solutionStates = new Map();
+  const questionStates = new Map();
+  for (const { start, cells, questions } of solutions(notebook)) {
+    const state = boxOf(start)?.open ? "open" : "closed";
+    for (const cell of cells) solutionStates.set(cell, state);
+    for (const cell of questions) questionStates.set(cell, state);
+  }
+  for (const cell of notebook.widgets) mark(cell, solutionStates.get(cell) ?? "", questionStates.get(cell) ?? "");
+
+  // Nobody should type into an editor that cannot be seen.
+  if (notebook.mode === "edit" && notebook.activeCell && isConcealed(notebook.activeCell)) notebook.mode = "command";
+}
+
+/** Open the solution that a cell belongs to, if any. */
+export async function unfold(notebook, cell) {
+  const solution = [...solutions(notebook)].find(({ start, cells }) => start === cell || cells.includes(cell));
+  if (!solution) return;
+  const { start } = solution;
+  await start.ready;
+  while (start.rendered && !start.isDisposed && !boxOf(start)) await new Promise(requestAnimationFrame);
+  boxOf(start)?.toggleAttribute("open", true);
+  foldSolutions(notebook);
 }
