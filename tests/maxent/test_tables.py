@@ -97,7 +97,7 @@ def test_untidy_tables_give_the_clean_result(table, clean):
     assert_allclose(fitted.predict_proba(BIRDS), expected, atol=1e-9)
     assert_allclose(clean.predict_proba(table)[: len(BIRDS)], expected, atol=1e-9)
     assert fitted.classes_.tolist() == ["Adelie", "Chinstrap", "Gentoo"]
-    rows = table[: len(BIRDS)]
+    rows = table.iloc[: len(BIRDS)]
     assert fitted.score(rows, rows.iloc[:, 4]) == clean.score(BIRDS, BIRDS.species)
 
 
@@ -185,7 +185,7 @@ def test_categories_keep_their_case_and_signs_are_not_gaps():
         (BIRDS.rename(columns={"mass": "bird_id"}).assign(bird_id=BIRDS.index), "an identifier"),
         (BIRDS.assign(sex=["3 days 04:00:00", "1 days 00:00:00"] * 43), "pd.to_timedelta"),
         (BIRDS.assign(sex=[["ringed"], []] * 43), "lists or dicts"),
-        (BIRDS.astype({"bill": str}), "pd.to_numeric"),
+        (BIRDS.dropna().astype({"bill": str}), "pd.to_numeric"),
         (BIRDS.assign(species=range(len(BIRDS))), "a measurement or an identifier"),
         (with_cell("species", "Emperor"), "'Emperor', a class of one row"),
         (with_cell("species", "?"), "row 5 has no label"),
