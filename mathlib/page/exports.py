@@ -12,10 +12,10 @@ from .sheet import Entry
 
 _MARKS = {"proved": r"\checkmark", "refuted": r"\textbf{false}", "undecided": r"\textit{undecided}"}
 _DOCUMENT = r"""\documentclass{article}
-\usepackage{amsmath, amssymb, graphicx, iftex}
+\usepackage{amsmath, amssymb, graphicx, iftex, newunicodechar}
 \ifPDFTeX
-  \usepackage[T1]{fontenc}%s
-\fi
+  \usepackage[T1]{fontenc}
+\fi%s
 \raggedright
 \setlength{\parskip}{1ex}
 \setlength{\lineskip}{1ex}
@@ -76,10 +76,10 @@ def _words(text: Text) -> str:
 
 
 def _stand_in(character: str) -> str:
-    """pdfLaTeX stops at a character that it does not know."""
+    """At a character that its font lacks, pdfLaTeX would stop, and XeLaTeX would print nothing."""
     code, name = f"{ord(character):04X}", spelt(character)
     shown = rf"\ensuremath{{{symbol(name)}}}" if name.isascii() else rf"[U+{code}]\allowbreak{{}}"
-    return f"\n  \\DeclareUnicodeCharacter{{{code}}}{{{shown}}}"
+    return f"\n\\newunicodechar{{{character}}}{{{shown}}}"
 
 
 def as_python(entries: Sequence[Entry]) -> str:

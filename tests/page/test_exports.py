@@ -61,3 +61,4 @@ def test_the_latex_compiles_and_stays_on_the_paper(program, tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1000:]
     assert "Overfull" not in run.stdout
+    assert "Missing character" not in (tmp_path / "sheet.log").read_text(errors="replace")
