@@ -75,14 +75,14 @@ def test_for_a_phone_a_copy_has_its_panels_stacked_and_each_labelled():
 
 @pytest.mark.filterwarnings("error")  # Python 3.12 and 3.13 warn of what 3.14 refuses
 def test_for_a_phone_words_on_an_axis_are_kept():
-    figure, axes = subplots()
-    axes.bar(["cat", "dog"], [1, 2])
-    axes.inset_axes((0.5, 0.5, 0.4, 0.4)).barh(["hen"], [1])
+    figure, (left, right) = subplots(1, 2)
+    left.bar(["cat", "dog"], [1, 2])
+    right.barh(["hen"], [1])
     narrow = phone.narrowed(figure)
     narrow.draw_without_rendering()
-    [copy], [inset] = narrow.axes, narrow.axes[0].child_axes
-    assert [label.get_text() for label in copy.get_xticklabels()] == ["cat", "dog"]
-    assert [label.get_text() for label in inset.get_yticklabels()] == ["hen"]
+    top, bottom = narrow.axes
+    assert [label.get_text() for label in top.get_xticklabels()] == ["cat", "dog"]
+    assert [label.get_text() for label in bottom.get_yticklabels()] == ["hen"]
     assert narrow.get_figwidth() == phone.WIDTH < figure.get_figwidth()
 
 
