@@ -1,4 +1,5 @@
 // The worker. Its first message brings the files and starts Python; each later one is a request.
+// It uses no Blob, because WebKit cannot read one in a worker that was made from a data: address.
 const SIGALRM = 14;
 const TICK_MS = 50;
 
@@ -14,7 +15,13 @@ function unpack(pieces) {
     for (let k = 0; k < text.length; k++) bytes[k] = text.charCodeAt(k);
     return bytes;
   });
-  return new Blob(parts).stream().pipeThrough(new DecompressionStream("gzip"));
+  const stream = new ReadableStream({
+    start(controller) {
+      for (const part of parts) controller.enqueue(part);
+      controller.close();
+    },
+  });
+  return stream.pipeThrough(new DecompressionStream("gzip"));
 }
 
 /**
@@ -40,7 +47,7 @@ async function start(files) {
   const file = (name) => new Response(unpack(files[name]), { headers: { "Content-Type": "application/wasm" } });
   /** @param {string} name */
   const load = async (name) =>
-    import(URL.createObjectURL(new Blob([await file(name).blob()], { type: "text/javascript" })));
+    import(`data:text/javascript;charset=utf-8,${encodeURIComponent(await file(name).text())}`);
   // Whatever Pyodide fetches comes from these files, and never from the network.
   globalThis.fetch = async (address) => file(String(address).replace("memory:/", ""));
 
