@@ -31,8 +31,8 @@ lint: .venv/.dev $(NODE_TOOLS)/.installed  ## ruff, mypy, the direction of impor
 notebooks: .venv/.book  ## Re-execute the notebooks in place; ONLY=path limits it to some
 	$(BIN)/python -m mathlib.book.refresh $(or $(ONLY),chapters)
 
-test-site: .venv/.dev book  ## Build the site, then test it in Chromium and Firefox
-	$(BIN)/pytest tests/products/test_site.py tests/products/test_firefox.py tests/products/test_page.py
+test-site: .venv/.dev book  ## Build the site, then test it in Chromium, Firefox and WebKit
+	$(BIN)/pytest $(patsubst %,tests/products/test_%.py,site page saved_work firefox webkit)
 
 test-runtime: .venv/.dev  ## Test the checker's runtime in Chromium and Firefox, on every step of the book
 	$(BIN)/pytest tests/products/test_runtime.py
@@ -67,7 +67,8 @@ $(NODE_TOOLS)/.installed: Makefile
 	@touch $@
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 16))' || { \
+	  echo "This needs Python 3.11 to 3.15. Name one, as in: make PYTHON=python3.15 $(MAKECMDGOALS)" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/.book: pyproject.toml constraints.txt $(wildcard mathlib/book/lab/extension/static/*) | $(BIN)/python

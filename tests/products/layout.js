@@ -31,7 +31,9 @@ async () => {
   each(".data-table", (e, box) => box.left < e.parentElement.getBoundingClientRect().left - 1, "clipped");
   each(".picture", (picture) => {
     const [shown, ...more] = [...picture.children].filter((svg) => svg.checkVisibility());
-    return more.length || (10 * shown.getBoundingClientRect().width) / shown.viewBox.baseVal.width < 11;
+    // WebKit leaves an element's zoom out of its rectangle. Browsers that include it have currentCSSZoom.
+    const zoom = "currentCSSZoom" in shown ? 1 : Number(getComputedStyle(shown).zoom);
+    return more.length || (10 * zoom * shown.getBoundingClientRect().width) / shown.viewBox.baseVal.width < 11;
   }, "labels of 10 pt are under 11 px");
   each(".derivation-reason, .derivation-mark", (e, box) => e.textContent && (outside(box) || !box.height), "hidden");
   each(".derivation-chain", (chain) => {

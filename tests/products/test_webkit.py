@@ -1,0 +1,63 @@
+"""The built site in WebKit, which is what an iPhone uses: reading, search, and an answer box."""
+
+import shutil
+
+import pytest
+
+from tests.products.built import CHAPTER, IN_VIEW, LAYOUT, PAGES, PHONE
+from tests.products.controls import ASKED
+from tests.products.firefox import eventually
+from tests.products.webkit import ENTER, launch
+
+pytestmark = pytest.mark.parametrize("base", ["http"], indirect=True)
+
+
+@pytest.fixture(scope="module")
+def tab(require, tmp_path_factory):
+    driver = require(shutil.which("WebKitWebDriver"), "install WebKitWebDriver (Debian's webkit2gtk-driver)")
+    xvfb = require(shutil.which("Xvfb"), "install Xvfb")
+    with launch(driver, xvfb, tmp_path_factory.mktemp("home")) as tab:
+        yield tab
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_is_well_laid_out_on_a_phone(tab, base, name):
+    tab.goto_in_frame(base + name, PHONE)
+    assert tab.evaluate("innerWidth") == PHONE
+    assert tab.evaluate(f"({LAYOUT})()") == []
+
+
+def test_a_search_hit_opens_at_its_match(tab, base):
+    tab.goto(base + "search.html?q=Jacobian")
+    tab.click("ul.search a")
+    eventually(lambda: tab.evaluate(f"[...document.querySelectorAll('article mark')].some({IN_VIEW})"))
+    assert tab.evaluate("scrollY") > 800
+
+
+def test_a_solution_unfolds(tab, base):
+    is_shown = "document.querySelector('details.solution > summary + *').checkVisibility()"
+    tab.goto(base + CHAPTER)
+    assert not tab.evaluate(is_shown)
+    tab.click("details.solution > summary")
+    assert tab.evaluate(is_shown)
+
+
+def test_a_box_marks_a_wrong_and_a_right_answer_and_remembers_the_last(tab, base):
+    label, (right, wrong) = next(iter(ASKED[CHAPTER].items()))
+    box = f"[data-answer={label}]"
+
+    def verdict(status):
+        return tab.send("GET", f"{tab.element(f'{box}[data-status={status}] [role=status]')}/text")
+
+    tab.goto(base + CHAPTER)
+    tab.type(f"{box} input", wrong + ENTER)
+    assert verdict("refuted").startswith("✗ Not right")
+    tab.type(f"{box} input", right + ENTER)
+    assert verdict("proved").startswith("✓ Right")
+    tab.element(f"{box} .answer-preview mjx-container")
+
+    tab.goto(base + "chapters/preface.html")
+    tab.goto(base + CHAPTER)
+    tab.click(f"{box} input")
+    assert verdict("proved").startswith("✓ Right")
+    assert tab.evaluate(f"document.querySelector('{box} input').value") == right
