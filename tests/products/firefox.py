@@ -1,6 +1,7 @@
 """Just enough WebDriver BiDi to drive the Firefox that Debian ships, which Playwright cannot."""
 
 import json
+import os
 import re
 import subprocess
 import time
@@ -64,7 +65,12 @@ def launch(program, profile, downloads):
     (profile / "user.js").write_text("".join(lines))
     command = [program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"]
     log = profile / "log"
-    with log.open("w") as stream, subprocess.Popen(command, stdout=stream, stderr=stream) as process:
+    # Firefox refuses to start as root in a home that another user owns, as it is in GitHub's containers.
+    variables = os.environ | {"HOME": str(profile)}
+    with (
+        log.open("w") as stream,
+        subprocess.Popen(command, stdout=stream, stderr=stream, env=variables) as process,
+    ):
         try:
             address = eventually(lambda: re.search(r"listening on (ws://\S+)\n", log.read_text()))[1]
             with closing(
