@@ -129,7 +129,8 @@ c = Context()
 c.positive("t")
 c.derive("bound", "log(t)", ("<= t - 1", "tangent"))._repr_mimebundle_()
 loaded = {name.split(".")[0] for name in set(sys.modules) - before}
-print(*sorted(loaded - sys.stdlib_module_names - {"gmpy2", "flint"}))
+standard = sys.stdlib_module_names | {"_missing_stdlib_info"}  # which Python 3.15 does not list
+print(*sorted(loaded - standard - {"gmpy2", "flint"}))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert result.stdout.split() == ["mathlib", "mpmath", "sympy"]
