@@ -9,30 +9,71 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  linux:
+    strategy:
+      fail-fast: false
+      matrix:
+        part: [lint, book, newest, test, wheel, runtime, again, lowest] # of .ci/run
     runs-on: ubuntu-latest
-    container: python:3.11-bookworm # .ci/run installs Debian's packages
+    container:
+      image: python:3.11-bookworm # the oldest Python, and Debian for the packages that .ci/run installs
+      options: --init --shm-size=2g # browsers leave orphan processes, and need more than Docker's 64 MB
     timeout-minutes: 60
     env:
       BOOK_REPOSITORY_URL: ${{ github.server_url }}/${{ github.repository }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - uses: mamba-org/setup-micromamba@v2
+      - if: matrix.part == 'lint' || matrix.part == 'newest'
+        uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - run: bash .ci/run
-      - name: Put the PDF beside the site
+      - run: bash .ci/run ${{ matrix.part }}
+      - if: matrix.part == 'book'
+        name: Put the PDF beside the site
         run: cp _build/latex/maxent-book.pdf _build/html/
-      - uses: actions/upload-pages-artifact@v3
+      - if: matrix.part == 'book'
+        uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
+  macos:
+    runs-on: macos-latest
+    timeout-minutes: 45
+    env:
+      REQUIRE_TOOLS: 1
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.14"
+      - run: make book
+
+  windows: # has no make, so these are the commands that docs/publishing.md gives
+    runs-on: windows-latest
+    timeout-minutes: 45
+    env:
+      REQUIRE_TOOLS: 1
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 22
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.14"
+      - run: python -m venv .venv
+      - run: .venv\Scripts\python -m pip install --constraint constraints.txt --editable .
+      - run: .venv\Scripts\maxent-book build .
+
   deploy:
     if: github.event_name == 'push'
-    needs: check
+    needs: linux # which builds and tests what is deployed
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -43,4 +84,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
