@@ -76,7 +76,7 @@ def test_a_chapter_checks_answers_and_steps_and_remembers_them(page, require):
     opener.press("Enter")
     sheet = derivation.locator(".sheet")
     expect(sheet.locator("textarea")).to_be_focused()
-    sheet.locator("summary").click()
+    sheet.get_by_text("Its symbols, definitions and hypotheses").click()
     expect(sheet.locator(".sheet-setting")).to_contain_text("let z(i) = Sum(W[i, k] * a[k], k) + b[i]")
     assert not [url for url in loaded if "runtime" in url]
 
