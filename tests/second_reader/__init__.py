@@ -1,0 +1,1 @@
+"""A second reader of the checker's language, and a generator of programs to put to both."""

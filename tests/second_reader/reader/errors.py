@@ -1,0 +1,9 @@
+"""The two ways in which the reader can fail to give a text a value."""
+
+
+class Meaningless(Exception):
+    """The text is malformed or ill-sorted, so nothing about it should be proved."""
+
+
+class Unknown(Exception):
+    """The reader cannot tell the value at this point, as when an integral does not settle."""

@@ -1,0 +1,165 @@
+"""What has been declared, defined and assumed in one context. Texts are kept as typed, and read when used."""
+
+import ast
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from .errors import Meaningless
+from .text import head, heads, listed, parse
+
+OVER_A_RANGE = ("Sum", "Product", "Max", "Min")
+
+
+class Variable(NamedTuple):
+    domain: str  # real, positive, nonnegative, integer, indicator, random or label
+    indices: tuple
+    sums_to_one: str = ""  # "rows" or "joint", for a distribution
+    size: object = None  # the range of a label
+
+
+class Definition(NamedTuple):
+    parameters: tuple
+    body: str
+
+
+class Statement(NamedTuple):
+    """A hypothesis or a claim."""
+
+    text: str
+    where: str | None = None
+
+    def trees(self):
+        return [parse(text) for text in self if text]
+
+
+@dataclass
+class Sheet:
+    """Its methods are named after those of the checker's `Context`, and take the same arguments."""
+
+    indices: dict = field(default_factory=dict)
+    variables: dict = field(default_factory=dict)
+    definitions: dict = field(default_factory=dict)
+    hypotheses: tuple = ()
+    independent_groups: tuple = ()
+    has_log_convention: bool = False
+    was_corrected: bool = False
+
+    def copy(self):
+        return replace(
+            self,
+            indices=dict(self.indices),
+            variables=dict(self.variables),
+            definitions=dict(self.definitions),
+        )
+
+    def _enter(self, table, name, meaning):
+        for other in (self.indices, self.variables, self.definitions):
+            self.was_corrected |= other.pop(name, None) is not None
+        table[name] = meaning
+
+    def declare(self, domain, *texts, sums_to_one="", tex=None):
+        for name, indices in heads(texts):
+            self._enter(self.variables, name, Variable(domain, indices, sums_to_one))
+
+    def distribution(self, *texts, zeros=False, joint=False, tex=None):
+        self.declare("nonnegative" if zeros else "positive", *texts, sums_to_one="joint" if joint else "rows")
+
+    def index(self, names, size):
+        for name, indices in heads([names]):
+            if indices:
+                self._enter(self.variables, name, Variable("label", indices, size=size))
+            else:
+                self._enter(self.indices, name, size)
+
+    def define(self, text, body, tex=None, *, note=""):
+        name, parameters = head(text)
+        self._enter(self.definitions, name, Definition(parameters, body))
+
+    def assume(self, *texts, where=None):
+        for text in texts:
+            if text.replace(" ", "") == "0*log(0)==0":
+                self.has_log_convention = True
+            else:
+                self.hypotheses += (Statement(text, where),)
+
+    def independent(self, *texts):
+        self.independent_groups += (texts,)
+
+    def sizes(self):
+        """The names of the symbolic sizes."""
+        sizes = [*self.indices.values(), *(variable.size for variable in self.variables.values())]
+        return sorted({size for size in sizes if isinstance(size, str)})
+
+    def declares(self, name):
+        return name in self.indices or name in self.variables or name in self.definitions
+
+    def axes(self, name):
+        """The size of each axis of a variable."""
+        indices = self.variables[name].indices
+        if not all(index in self.indices for index in indices):
+            raise Meaningless(f"{name} is declared over something that is no index")
+        return [self.indices[index] for index in indices]
+
+    def ranges(self, node):
+        """If a node binds names, each of them with the ends of its range, if it has any. Otherwise none."""
+        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+            return []
+        name, rest = node.func.id, node.args[1:]
+        if name == "Limit" and len(rest) == 2 and isinstance(rest[0], ast.Name):
+            return [(rest[0].id, rest[1:])]
+        if name not in (*OVER_A_RANGE, "Integral") or self.declares(name):
+            return []
+        found = []
+        for item in rest:
+            if isinstance(item, ast.Name) and item.id in self.indices:
+                found.append((item.id, []))
+            elif isinstance(item, ast.Tuple) and len(item.elts) == 3 and isinstance(item.elts[0], ast.Name):
+                found.append((item.elts[0].id, item.elts[1:]))
+            else:
+                return []
+        return found
+
+    def free_names(self, node):
+        """The names in a tree that nothing in it binds."""
+        if isinstance(node, ast.Name):
+            return {node.id}
+        if ranges := self.ranges(node):
+            names = self.free_names(node.args[0])
+            for name, ends in ranges:  # the first is the innermost
+                names = (names - {name}).union(*map(self.free_names, ends))
+            return names
+        return set().union(*map(self.free_names, ast.iter_child_nodes(node)))
+
+    def free_indices(self, statement):
+        names = set().union(*map(self.free_names, statement.trees()))
+        return sorted(names & self.indices.keys())
+
+    def reach(self, tree, within=()):
+        """The variables and sizes on which a tree may depend, through any definitions."""
+        found = set()
+        for name in {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}:
+            if name in self.indices:
+                found.add(self.indices[name])
+            elif name in self.variables:
+                found |= {name, self.variables[name].size, *self.axes(name)}
+            elif name in self.definitions and name not in within:
+                parameters, body = self.definitions[name]
+                found |= self.reach(parse(body), (*within, name)) - set(parameters)
+                found |= {self.indices.get(parameter) for parameter in parameters}
+            elif name in self.sizes():
+                found.add(name)
+        return {name for name in found if isinstance(name, str)}
+
+    def reach_of(self, statement):
+        return set().union(*map(self.reach, statement.trees()))
+
+    def parameter_axes(self, definition, parameter):
+        """The size of each axis of a parameter: as declared, or else as the body indexes it."""
+        if parameter in self.variables:
+            return self.axes(parameter)
+        axes = []
+        for node in ast.walk(parse(definition.body)):
+            if isinstance(node, ast.Subscript) and getattr(node.value, "id", None) == parameter:
+                here = [self.indices.get(getattr(place, "id", None)) for place in listed(node.slice)]
+                axes = max(axes, here, key=lambda sizes: (len(sizes), -sizes.count(None)))
+        return axes
