@@ -4,6 +4,7 @@ import signal
 import warnings
 from contextlib import ExitStack, contextmanager
 from functools import wraps
+from traceback import walk_stack
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -43,9 +44,12 @@ class Recorder:
                 return method(context, *arguments, **options)
             self.is_busy = True
             try:
-                result = method(context, *arguments, **options)
+                with warnings.catch_warnings(record=True, action="always") as warned:
+                    result = method(context, *arguments, **options)
             finally:
                 self.is_busy = False
+            if warned and name not in OTHERS:
+                self.sheet(context).has_dropped_something = True
             if name in DOMAINS:
                 self.sheet(context).declare(name, *arguments, **options)
             elif name in DECLARATIONS:
@@ -128,13 +132,14 @@ class TooSlow(BaseException):
 
 @contextmanager
 def patience(seconds):
-    """Raise `TooSlow` after so much processor time."""
+    """Raise `TooSlow` after so much processor time, but not in the middle of an import."""
 
-    def give_up(*_):
-        raise TooSlow
+    def give_up(_, frame):
+        if not any("importlib" in caller.f_code.co_filename for caller, _line in walk_stack(frame)):
+            raise TooSlow
 
     before = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
     finally:
@@ -152,8 +157,7 @@ class Run(NamedTuple):
 def run(lines, seconds):
     """Run a program's lines. It goes on after a refusal, and is abandoned if one line takes too long."""
     names, refusals = {"Context": Context}, 0
-    with recording() as steps, warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # a correction warns of what it drops
+    with recording() as steps:
         for line in lines:
             if "use(lemma" in line and "lemma" not in names:
                 continue

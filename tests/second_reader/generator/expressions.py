@@ -1,20 +1,34 @@
 """Random expressions and conditions, as text, over the names that a sheet declares."""
 
+from ..reader.text import parse
+from .rewriting import parse_alike, renamed
+
 NUMBERS = ["0", "1", "1", "2", "2", "3", "(-1)", "(-2)", "(1/2)", "0.1"]
 RELATIONS = ["==", "<", "<=", ">", ">=", "!="]
 
 # In a form, each A is any expression, W is a whole number, C a condition, V a vector and M a square matrix.
 # Each form belongs to a feature, and a program draws only on the features that it was given.
 FORMS = {
-    "always": ["A + A", "A - A", "A * A", "A * A", "A**2", "-A", "A / A", "exp(A)"],
+    "always": ["A + A", "A + A", "A - A", "A * A", "A * A", "A**2", "-A", "A / A", "exp(A)"],
     "functions": ["log(A)", "sqrt(A)", "abs(A)", "sign(A)", "max(A, A)", "min(A, A)", "sin(A)", "tanh(A)"],
-    "powers": ["A**W", "(-1)**W", "(-2)**W", "(-1)**A", "A**A", "A**(1/2)", "factorial(W)", "cos(pi * W)"],
+    "powers": [
+        "A**W",
+        "(-1)**W",
+        "(-1)**W",
+        "(-2)**W",
+        "(-1)**A",
+        "A**A",
+        "A**(1/2)",
+        "factorial(W)",
+        "cos(pi * W)",
+    ],
     "complex": ["I * A", "A + I", "exp(I * A)", "abs(A)", "A**2", "max(A, A)", "sqrt(A)", "cos(A)"],
     "choices": ["C * A", "A if C else A", "C", "delta(W, W)"],
     "convention": ["A * log(A)", "log(A) * A", "A * log(A / A)", "V @ log(V)", "log(A)"],
     "matrices": ["V @ V", "sum(V)", "trace(M)", "norm(V)", "max(V)", "mean(V)", "V @ M @ V", "sum(M)"],
-    "random": ["E(A)", "E(A)", "E(A * A)", "E(A**2)"],
+    "random": ["E(A)", "E(A * A)", "E(A * A)", "E(A**2)"],
 }
+IN_EXPRESSIONS = [*FORMS, "sums", "counters", "derivatives", "calculus"]
 WHOLE_FORMS = ["W + W", "W - W", "2 * W", "W * W", "W + 1", "-W", "W / 2"]
 VECTOR_FORMS = ["V + V", "V * V", "A * V", "V + A", "V / A", "exp(V)", "log(V)", "M @ V", "V @ M", "abs(V)"]
 MATRIX_FORMS = ["M.T", "M @ M", "M * M", "M + M", "outer(V, V)", "diag(V)", "M * V", "log(M)", "A * M"]
@@ -25,6 +39,10 @@ class Expressions:
 
     def __init__(self, rng, sheet, features):
         self.rng, self.sheet, self.features = rng, sheet, features
+        self.arrays = {}  # the rank of each parameter that stands for an array, in a definition's body
+        self.ranks = {}  # the same for each definition that has been written
+        self.plan = []  # features whose forms are to come next, each inside the last
+        self.in_calculus = False  # the reader is too slow for one integral inside another
         self.hidden = set()  # names that must not be mentioned, such as the one that is being defined
 
     def chance(self, probability):
@@ -45,8 +63,8 @@ class Expressions:
         """A subscript that suits the size of an index."""
         size = self.sheet.indices.get(index)
         alike = [name for name in free if self.sheet.indices.get(name) == size]
-        if alike and self.chance(0.85):
-            return self.rng.choice(alike)
+        if alike and self.chance(0.9):
+            return self.rng.choice([*alike, alike[-1], alike[-1]])
         labels = [name for name in self.variables("label") if self.sheet.variables[name].size == size]
         if labels and self.chance(0.5):
             return f"{labels[0]}[1]"
@@ -58,25 +76,53 @@ class Expressions:
 
     def leaf(self, free):
         names = self.variables()
-        if free and self.chance(0.25):
-            return self.rng.choice(free)
-        if names and self.chance(0.8):
+        if self.arrays and set(free) & set(self.sheet.indices) and self.chance(0.5):
+            name = self.rng.choice(list(self.arrays))
+            return f"{name}[{', '.join(self.place('i', free) for _ in range(self.arrays[name]))}]"
+        counters = [name for name in free if name not in self.sheet.indices]
+        if free and self.chance(0.5 if counters else 0.1):
+            return self.rng.choice(counters or free)
+        if "complex" in self.features and self.chance(0.25):
+            return "I"
+        if names and self.chance(0.85):
             return self.entry(self.rng.choice(names), free)
-        return self.rng.choice(NUMBERS + self.sheet.sizes() + ["I"] * 3 * ("complex" in self.features))
+        return self.rng.choice(NUMBERS + self.sheet.sizes())
 
     def scalar(self, depth, free):
         definitions = [name for name in self.sheet.definitions if name not in self.hidden]
-        if definitions and self.chance(0.35 if depth > 0 else 0.15):
+        if self.plan:
+            return self.of_feature(self.plan.pop(), 1, free)
+        if definitions and self.chance(0.4 if depth >= 0 else 0.1):
             return self.call(self.rng.choice(definitions), depth, free)
         if depth <= 0 or self.chance(0.15):
             return self.leaf(free)
-        feature = self.rng.choice(["always", *self.features])
-        if feature == "sums" and self.sheet.indices:
+        if self.chance(0.5):
+            return self.nested(depth, free)
+        return self.of_feature(self.rng.choice(self.kinds_of_form()), depth, free)
+
+    def kinds_of_form(self):
+        return ["always", *(feature for feature in self.features if feature in IN_EXPRESSIONS)]
+
+    def nested(self, depth, free):
+        """Forms of different features, one inside another, with little else beside them."""
+        kinds = self.kinds_of_form()
+        if len(kinds) < depth or self.chance(0.3):
+            kinds = [*kinds, kinds[-1]] * 2
+        self.plan = self.rng.sample(kinds, min(depth, len(kinds)))
+        text = self.scalar(depth, free)
+        self.plan = []
+        return text
+
+    def of_feature(self, feature, depth, free):
+        if feature in ("sums", "counters") and self.sheet.indices:
             return self.over_a_range(depth, free)
         if feature == "derivatives":
             return self.derivative(depth, free)
-        if feature == "calculus" and depth > 1:
-            return self.calculus(depth, free)
+        if feature == "calculus" and not self.in_calculus:
+            self.in_calculus = True
+            text = self.calculus(free)
+            self.in_calculus = False
+            return text
         return self.fill(self.rng.choice(FORMS.get(feature, FORMS["always"])), depth, free)
 
     def whole(self, depth, free):
@@ -86,8 +132,14 @@ class Expressions:
         indices = [name for name in free if name in self.sheet.indices]
         return self.rng.choice([*entries * 3, *indices * 2, *self.sheet.sizes(), "1", "2"])
 
+    def arrays_of_rank(self, rank):
+        return self.variables(rank=rank) + [name for name in self.arrays if self.arrays[name] == rank] * 4
+
+    def of_rank(self, rank, depth, free):
+        return [self.scalar, self.vector, self.matrix][rank](depth, free)
+
     def vector(self, depth, free):
-        names = self.variables(rank=1)
+        names = self.arrays_of_rank(1)
         if not names:
             return f"[{self.leaf(free)}, {self.leaf(free)}]"
         if depth > 0 and self.chance(0.6):
@@ -97,54 +149,76 @@ class Expressions:
     def matrix(self, depth, free):
         if depth > 0 and self.chance(0.5):
             return self.fill(self.rng.choice(MATRIX_FORMS), depth, free)
-        names = self.variables(rank=2)
+        names = self.arrays_of_rank(2)
         return self.rng.choice(names) if names else self.fill("outer(V, V)", 0, free)
 
     def relation(self, depth, free):
-        """A relation, or a chain of two."""
+        """A relation or a chain, whose sides differ. At least one of them is no plain number."""
         indices = [name for name in free if name in self.sheet.indices]
-        if indices and self.chance(0.35):
+        if indices and self.chance(0.1):
             return self.about_indices(indices)
-        left, right = self.scalar(depth, free), self.scalar(depth - 1, free)
-        if self.chance(0.25):
-            first, second = self.rng.choices(self.rng.choice([["<", "<=", "=="], [">", ">="]]), k=2)
-            sides = [self.rng.choice(NUMBERS), left, right]
-            return "{} {first} {} {second} {}".format(*self.rng.sample(sides, 3), first=first, second=second)
-        return f"{left} {self.rng.choice(['==', *RELATIONS])} {self.rng.choice([right, right, '0'])}"
+        left = self.varying(depth, free)
+        right = self.scalar(depth - 1, free) if self.chance(0.5) else left
+        if len(set(indices)) > 1 and self.chance(0.5):  # the same thing at two indices
+            left = self.varying(depth, indices[:1])
+            right = renamed(left, {indices[0]: indices[-1]})
+        low, high = sorted(self.rng.sample([-1, 0, 0.5, 1, 2], 2))
+        if parse_alike(left, right):
+            right = high
+        if self.chance(0.45):
+            sides = [low, left, right] if right == high or self.chance(0.7) else [left, right, high]
+            first, second = self.rng.choices(["<", "<", "<=", "<=", "<=", "=="], k=2)
+            if self.chance(0.25):
+                sides, first, second = sides[::-1], first.replace("<", ">"), second.replace("<", ">")
+            return f"({sides[0]}) {first} ({sides[1]}) {second} ({sides[2]})"
+        return f"{left} {self.rng.choice(RELATIONS)} ({low if right == high else right})"
+
+    def varying(self, depth, free):
+        """An expression that, if a few tries can find one, holds a variable and an index that is free."""
+        for _ in range(6):
+            text = self.scalar(depth, free)
+            names = self.sheet.free_names(parse(text))
+            if names & {*self.sheet.variables, *self.sheet.definitions} and (not free or names & set(free)):
+                break
+        return text
 
     def about_indices(self, indices):
         first = self.rng.choice(indices)
-        others = [index for index in indices if index != first] * 4 + ["1", "2", *self.sheet.sizes()]
-        text = f"{first} {self.rng.choice(RELATIONS)} {self.rng.choice(others)}"
-        return (
-            f"{self.rng.choice(others)} {self.rng.choice(['<', '<='])} {text}" if self.chance(0.15) else text
-        )
+        others = [index for index in indices if index != first] * 8 + ["1", "2", *self.sheet.sizes()]
+        text = f"{first} {self.rng.choice(['<', '>', '!=', *RELATIONS])} {self.rng.choice(others)}"
+        return f"1 {self.rng.choice(['<', '<='])} {text}" if self.chance(0.1) else text
 
     def condition(self, depth, free):
-        if self.chance(0.3):
-            form = self.rng.choice(["({} and {})", "({} or {})", "(not {})", "(not {})"])
-            return form.format(self.condition(depth - 1, free), f"({self.relation(0, free)})")
+        if depth >= -1 and self.chance(0.75 if "conditions" in self.features else 0.25):
+            form = self.rng.choice(["(C and C)", "(C or C)", "not C"])
+            return self.fill(form, min(depth, 0), free)
         return f"({self.relation(depth, free)})"
 
-    def bound_name(self):
+    def bound_name(self, free):
         """Usually a new name, and now and then one that already means something."""
         taken = [*self.sheet.indices, *self.variables(rank=0), *self.sheet.sizes()]
-        return self.rng.choice(taken) if taken and self.chance(0.3) else self.rng.choice("tu")
+        if free and self.chance(0.4):
+            return free[-1]
+        return self.rng.choice(taken) if taken and self.chance(0.2) else self.rng.choice("ttu")
 
     def over_a_range(self, depth, free):
         index = self.rng.choice(list(self.sheet.indices))
         operation = self.rng.choice(["Sum"] * 5 + ["Product", "Max", "Min"])
-        if self.chance(0.65):
-            index = self.bound_name() if self.chance(0.05) else index
-            return f"{operation}({self.scalar(depth - 1, [*free, index, index])}, {index})"
+        if self.chance(0.3 if "counters" in self.features else 0.8):
+            names = [
+                self.bound_name(free) if self.chance(0.6 if "counters" in self.features else 0.05) else index
+            ]
+            if self.chance(0.15):
+                names.append(self.rng.choice(list(self.sheet.indices)))
+            return f"{operation}({self.scalar(depth - 1, [*free, *names, *names])}, {', '.join(names)})"
         ends = [self.place(index, free), self.place(index, free)]
-        if self.chance(0.3):
-            ends[self.rng.randrange(2)] = self.rng.choice(
-                [f"{ends[0]} + 1", f"{ends[1]} - 1", self.whole(1, free)]
-            )
-        name = self.bound_name() if self.chance(0.4) else index
-        operation = "Sum" if self.chance(0.7) else operation
-        return f"{operation}({self.scalar(depth - 1, [*free, name, name])}, ({name}, {ends[0]}, {ends[1]}))"
+        name = self.bound_name(free) if "counters" in self.features or self.chance(0.2) else index
+        if name not in self.sheet.indices:
+            ends = [self.rng.choice("011"), self.rng.choice(["2", "3", *self.sheet.sizes() * 2, *free])]
+        if self.chance(0.2):
+            shifted = [f"{ends[0]} + 1", f"{ends[1]} - 1", self.whole(1, free)]
+            ends[self.rng.randrange(2)] = self.rng.choice(shifted)
+        return f"Sum({self.scalar(depth - 1, [*free, name, name])}, ({name}, {ends[0]}, {ends[1]}))"
 
     def derivative(self, depth, free):
         body = self.scalar(depth - 1, free)
@@ -155,8 +229,8 @@ class Expressions:
         more = self.rng.choice(["", "", "", ", 2", f", {self.rng.choice(targets)}"])
         return f"D({body}, {self.rng.choice(targets)}{more})"
 
-    def calculus(self, depth, free):
-        name = self.bound_name()
+    def calculus(self, free):
+        name = self.bound_name(free)
         body, end = self.scalar(1, [*free, name, name, name]), self.leaf(free)
         return self.rng.choice(
             [
@@ -177,5 +251,6 @@ class Expressions:
                 arguments.append(self.place(parameter, free))
             else:
                 rank = len(self.sheet.parameter_axes(definition, parameter))
-                arguments.append([self.scalar, self.vector, self.matrix][rank](depth - 1, free))
+                rank = self.ranks.get(name, {}).get(parameter, rank)
+                arguments.append(self.of_rank(rank, depth - 1, free))
         return f"{name}({', '.join(arguments)})" if arguments else name

@@ -33,6 +33,7 @@ LAWS = """
     Product(A, K) = A**n;  Max(A, K) = -Min(-A, K);  Max(A, K) = A;  Min(A, K) = A
     Max(A * B, K) = A * Max(B, K);  Max(A + B, K) = A + Max(B, K);  Min(A, K) = -Max(-A, K)
     E(A * B) = E(A) * E(B);  E(A * B) = A * E(B);  E(A + B) = E(A) + E(B);  E(A**2) = E(A)**2;  E(A) = A
+    E(A * B) = (E(A * B) if i == j else E(A) * E(B));  E(A * B) = E(B) * E(A)
     E(Sum(A, K)) = Sum(E(A), K);  E(exp(A + B)) = E(exp(A)) * E(exp(B));  E(A / B) = E(A) * E(1 / B)
     D(A + B, K) = D(A, K) + D(B, K);  D(A * B, K) = D(A, K) * B + A * D(B, K);  D(A * B, K) = A * D(B, K)
     D(exp(A), K) = exp(A) * D(A, K);  D(log(A), K) = D(A, K) / A;  D(A**B, K) = B * A**(B - 1) * D(A, K)
@@ -85,6 +86,10 @@ def replaced(tree, old, new):
     copies = {}
     tree = deepcopy(tree, copies)
     return Replacer(lambda node: node is copies[id(old)] and new).visit(tree)
+
+
+def parse_alike(first, second):
+    return ast.dump(parse(first)) == ast.dump(parse(second))
 
 
 def renamed(text, names):

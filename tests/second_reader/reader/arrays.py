@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import product
 
 import numpy as np
 
@@ -28,7 +29,7 @@ def filled(shape, entry_at):
     """The array with ``entry_at(position)`` at each position. Those entries may be arrays themselves."""
     if not shape:
         return entry_at(())
-    values = [entry_at(position) for position in np.ndindex(shape)]
+    values = [entry_at(position) for position in product(*map(range, shape))]
     inner = {shape_of(value) for value in values}
     if len(inner) != 1:
         raise Meaningless("the rows of an array differ in shape")
@@ -82,6 +83,8 @@ def subscript(array, places):
     shape = shape_of(array)
     if len(places) > len(shape):
         raise Meaningless("there are more subscripts than axes")
+    if all(type(place) is int and 1 <= place <= size for place, size in zip(places, shape, strict=False)):
+        return array[tuple(place - 1 for place in places)]
     if any(type(place) in (np.ndarray, Random) for place in places):
         raise Meaningless("a subscript must be one whole number")
     wholes = [arithmetic.as_whole(place) for place in places]

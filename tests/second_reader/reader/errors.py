@@ -1,4 +1,4 @@
-"""The two ways in which the reader can fail to give a text a value."""
+"""The ways in which the reader can fail to give a text a value."""
 
 
 class Meaningless(Exception):
@@ -7,3 +7,7 @@ class Meaningless(Exception):
 
 class Unknown(Exception):
     """The reader cannot tell the value at this point, as when an integral does not settle."""
+
+
+class Unreadable(Exception):
+    """A counterexample is not in a form that the reader can evaluate."""

@@ -147,17 +147,32 @@ def call(name, arguments, scope):
     if scope.depth > 20:
         raise Meaningless(f"{name} is defined through itself")
     given = dict(zip(parameters, arguments, strict=False))
+    if len(arguments) == len(parameters) and all(is_unchanged(p, given[p], scope) for p in given):
+        indices = {p: given[p] for p in given if p in scope.sheet.indices}
+        return body_value(name, scope.with_local(indices, depth=1))
     if any(p not in given and p not in scope.sheet.indices for p in parameters):
         raise Meaningless(f"{name} lacks an argument")
     value = call_by_rows(name, given, scope)
+    if any(map(has_a_gap, given.values())) and not has_a_gap(value):
+        raise Unknown("an argument is undefined, and the definition does not use it")
     return subscript(value, arguments[len(parameters) :]) if len(arguments) > len(parameters) else value
+
+
+def is_unchanged(parameter, argument, scope):
+    """Whether an argument is an index, or the very variable after which the parameter is named."""
+    return parameter in scope.sheet.indices or argument is scope.values.get(parameter)
+
+
+def has_a_gap(value):
+    return any(type(number) is Undefined for number in arrays.numbers_in(value))
 
 
 def call_by_rows(name, given, scope):
     """If an argument has more axes than its parameter, the definition is applied to each of its rows."""
     sheet = scope.sheet
     definition = sheet.definitions[name]
-    axes = {p: sheet.parameter_axes(definition, p) for p in given if p not in sheet.indices}
+    by_rows = [p for p in given if p not in sheet.indices and not sheet.is_taken_whole(definition, p)]
+    axes = {p: sheet.parameter_axes(definition, p) for p in by_rows}
     spare = {p: shape_of(given[p])[: max(0, len(shape_of(given[p])) - len(axes[p]))] for p in axes}
     shape = arrays.common_shape(list(spare.values()))
 

@@ -1,22 +1,20 @@
 """Judge a verdict of the checker by evaluating the claim at points that meet the hypotheses."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-from mpmath import mp, mpf
+from mpmath import mp
 
-from . import arithmetic, arrays
-from .errors import Meaningless, Unknown
-from .evaluate import evaluate
-from .points import IN_DOMAIN, Sampler, are_independent, independent_entries
+from .counterexamples import flaw_in
+from .errors import Meaningless, Unknown, Unreadable
+from .points import Sampler
 from .problem import Hypothesis, Problem
-from .scope import Meter, Scope
+from .scope import Meter
 from .sheet import Sheet, Statement
-from .solve import Solver, unmet
-from .text import parse, python_name
+from .solve import Solver
 
 DIGITS, MORE_DIGITS = 50, 200
 AGREED, WRONG, NOT_JUDGED = "agreed", "wrong", "not judged"
@@ -94,7 +92,7 @@ class Search:
 
 def without_nonsense(sheet):
     """After a correction, the sheet without the hypotheses that no longer make sense."""
-    if not sheet.was_corrected:
+    if not sheet.has_dropped_something:
         return sheet
     return replace(sheet, hypotheses=tuple(h for h in sheet.hypotheses if makes_sense(sheet, h)))
 
@@ -121,7 +119,7 @@ def judge(step, effort=QUICK):
         except Meaningless as error:
             if step.status == "proved":
                 return Judgement(WRONG, f"proved, but meaningless: {error}")
-            return Judgement(NOT_JUDGED, "refuted, and meaningless")
+            return Judgement(NOT_JUDGED, "the text is meaningless")
 
 
 def judge_proof(step, effort):
@@ -153,105 +151,37 @@ def judge_existence(step, effort):
 
 
 def judge_refutation(step):
-    if step.counterexample is not None:
-        try:
-            with mp.workdps(MORE_DIGITS):
-                flaw = flaw_in_counterexample(step)
-        except Unknown:
-            pass  # a counterexample of the reader's own will do
-        else:
-            if flaw:
-                return Judgement(WRONG, f"refuted, but {flaw}: {step.counterexample}")
-            return Judgement(AGREED, "the counterexample is sound")
+    if step.counterexample is None:
+        return judge_refutation_by_search(step)
+    try:
+        with mp.workdps(MORE_DIGITS):
+            flaw = flaw_in(step.counterexample, step.draws_independently, Search(step))
+            if flaw and step.sheet.independent_groups:  # it does not always say that its entries draw apart
+                flaw = flaw_in(step.counterexample, True, Search(step)) and flaw
+    except Unreadable:
+        return judge_refutation_by_search(step)
+    except Unknown as error:
+        return own_counterexample_or(step, str(error))
+    if not flaw:
+        return Judgement(AGREED, "the counterexample is sound")
+    if re.search(r"\d\.\d", str(step.counterexample)):
+        return own_counterexample_or(step, "the counterexample is rounded")
+    if step.sheet.has_dropped_something:
+        return own_counterexample_or(step, "a correction may have dropped more than the reader did")
+    return Judgement(WRONG, f"refuted, but {flaw}: {step.counterexample}")
+
+
+def own_counterexample_or(step, obstacle):
+    failure = Search(step).failure(QUICK)
+    return Judgement(AGREED, failure) if failure else Judgement(NOT_JUDGED, obstacle)
+
+
+def judge_refutation_by_search(step):
     search = Search(step)
     if failure := search.failure(THOROUGH):
         return Judgement(AGREED, failure)
-    doubts = search.tally.total() - search.tally["holds"] - search.tally["vacuous"]
-    if doubts or not search.tally["holds"]:
-        return Judgement(NOT_JUDGED, "the counterexample could not be evaluated, and no other was found")
+    if not search.tally["holds"]:
+        return Judgement(NOT_JUDGED, search.obstacle())
     return Judgement(WRONG, f"refuted, but no failure was found: it holds at {search.tally['holds']} points")
 
 
-def read_value(value):
-    if isinstance(value, list):
-        return arrays.filled((len(value),), lambda position: read_value(value[position[0]]))
-    try:
-        number = evaluate(parse(value), Scope(Sheet(), {}, {}))
-    except Meaningless:
-        raise Unknown("a value cannot be read back") from None
-    if type(number) not in (*arithmetic.EXACT, mpf):
-        raise Unknown("a value is not a real number")
-    return number
-
-
-def flaw_in_counterexample(step):
-    """What is wrong with the checker's counterexample, or None. What it leaves out is searched for."""
-    search = Search(step)
-    problem, sheet = search.problem, search.problem.sheet
-    given = {python_name(name): read_value(value) for name, value in step.counterexample.items()}
-    indices = {name: int(value) for name, value in given.items() if name in sheet.indices}
-    missing = [name for name in problem.variables if name not in given]
-    is_complete = not missing and problem.reach & set(sheet.sizes()) <= sizes_in(given, sheet).keys()
-    flaws = []
-    for _ in range(1 if is_complete else 30):
-        point = point_from(given, step.draws_independently, search.sampler)
-        if not is_in_domain(point, given, indices, sheet):
-            return "its counterexample is outside the declared domains"
-        solver = search.solver(missing)
-        if any(
-            c.reach <= given.keys() | sizes_in(given, sheet).keys() for c in unmet(solver.conditions(point))
-        ):
-            return "its counterexample breaks a hypothesis"
-        if point := solver.solve(point):
-            outcome, _ = search.outcome(point, indices)
-            if outcome in ("fails", "undefined"):
-                return None
-            flaws.append(outcome)
-    if "holds" in flaws:
-        return "the claim holds at its counterexample"
-    if flaws:
-        return "its counterexample has indices that are not allowed"
-    raise Unknown("the counterexample could not be completed")
-
-
-def sizes_in(given, sheet):
-    sizes = {}
-    for name in given.keys() & sheet.variables.keys():
-        sizes |= dict(zip(sheet.axes(name), arrays.shape_of(given[name]), strict=False))
-    return {size: int(given.get(size, sizes.get(size))) for size in sheet.sizes() if size in given | sizes}
-
-
-def point_from(given, draws_independently, sampler):
-    sheet = sampler.problem.sheet
-    names = [name for name in sampler.problem.variables if name in given]
-    random_names = [name for name in names if sheet.variables[name].domain == "random"]
-    probabilities = given.get("probabilities")
-    if probabilities is None and random_names:
-        faces = given[random_names[0]].shape[-1]
-        probabilities = [arithmetic.divide(1, faces)] * faces
-    point = sampler.point(sizes_in(given, sheet), None if probabilities is None else tuple(probabilities))
-    for name in names:
-        if arrays.shape_of(given[name]) != point.shapes[name]:
-            raise Unknown("a value has another shape than its variable")
-        point.entries[name] = {at: np.array(given[name], dtype=object)[at] for at in point.entries[name]}
-    groups = independent_entries(sheet, point.sizes, point.entries)
-    apart = sorted({e for group in groups for e in group if draws_independently or e[0] not in given})
-    if len(apart) > 12:
-        raise Unknown("there are too many outcomes")
-    point.dice = {entry: apart.index(entry) + 1 if entry in apart else 0 for entry in point.dice}
-    return point
-
-
-def is_in_domain(point, given, indices, sheet):
-    for name in point.entries.keys() & given.keys():
-        variable, numbers = sheet.variables[name], point.entries[name].values()
-        if not all(map(IN_DOMAIN[variable.domain], numbers)):
-            return False
-        if variable.domain == "label" and max(numbers) > point.sizes.get(variable.size, variable.size):
-            return False
-        if variable.sums_to_one:
-            totals = arrays.along(arithmetic.add, given[name], -1 if variable.sums_to_one == "rows" else None)
-            if not all(arithmetic.equal(total, 1) for total in arrays.numbers_in(totals)):
-                return False
-    spans = {index: point.sizes.get(sheet.indices[index], sheet.indices[index]) for index in indices}
-    return all(1 <= indices[index] <= spans[index] for index in indices) and are_independent(point, sheet)

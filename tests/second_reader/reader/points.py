@@ -139,7 +139,7 @@ class Sampler:
         statements = [problem.claim, *(h.statement for h in problem.hypotheses + problem.restrictions)]
         nodes = [node for statement in statements for tree in statement.trees() for node in ast.walk(tree)]
         written = {node.value for node in nodes if isinstance(node, ast.Constant)}
-        self.written = sorted(number for number in written if type(number) is int and number <= 12)
+        self.written = sorted(number for number in written if type(number) is int and number <= 50)
 
     def number(self, name, sizes, plainness=0.5):
         variable, rng = self.problem.sheet.variables[name], self.rng
@@ -161,7 +161,9 @@ class Sampler:
 
     def size(self):
         if self.rng.random() < 0.1:
-            return self.rng.choice([4, *(number + 1 for number in self.written if number <= 5)])
+            largest = 5 if any(self.problem.sheet.axes(name) for name in self.problem.variables) else 50
+            largest = min(largest, 12) if len(self.problem.indices) > 1 else largest
+            return self.rng.choice([4, *(number + 1 for number in self.written if number <= largest)])
         return self.rng.choice([1, 2, 2, 2, 3, 3])
 
     def point(self, sizes=None, probabilities=None):
@@ -179,6 +181,8 @@ class Sampler:
                 shape += (len(probabilities),)
             shapes[name] = shape
             entries[name] = {at: self.number(name, sizes, plainness) for at in np.ndindex(shape)}
+            if shape and rng.random() < 0.1:  # every row is like the first
+                entries[name] = {at: entries[name][0, *at[1:]] for at in entries[name]}
         return Point(sizes, entries, shapes, self.dice(random_entries, sizes), probabilities)
 
     def dice(self, random_entries, sizes):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import arithmetic
 from .arithmetic import Undefined
 from .arrays import entrywise, numbers_in
-from .errors import Meaningless, Unknown
+from .errors import Unknown
 from .evaluate import evaluate, links, truth
 from .sheet import Statement
 from .text import parse
@@ -26,7 +26,7 @@ class Condition(NamedTuple):
     holds: bool
     relation: str | None
     gap: object  # the left side minus the right
-    reach: set
+    hypothesis: Hypothesis
 
 
 def assignments(indices, scope, fixed=None):
@@ -67,12 +67,7 @@ class Problem:
         self.indices = sheet.free_indices(claim)
         everything, about_indices = [], []
         for statement in sheet.hypotheses:
-            try:
-                indices, reach = sheet.free_indices(statement), sheet.reach_of(statement)
-            except Meaningless:
-                if sheet.was_corrected:
-                    continue
-                raise
+            indices, reach = sheet.free_indices(statement), sheet.reach_of(statement)
             guards = [guard for guard in about_indices if set(guard.indices) <= set(indices)]
             hypothesis = Hypothesis(statement, indices, guards, reach)
             if indices and not reach & sheet.variables.keys():
@@ -91,11 +86,13 @@ class Problem:
     def conditions(self, scope):
         """Every instance of every hypothesis at a point."""
         found = []
-        for statement, indices, guards, reach in self.hypotheses:
+        for hypothesis in self.hypotheses:
+            statement, indices, guards, _ = hypothesis
             for inner in assignments(indices, scope):
                 if all(is_true(guard.statement, inner) for guard in guards):
                     found += [
-                        Condition(value == 1, *rest, reach) for value, *rest in instances(statement, inner)
+                        Condition(value == 1, *rest, hypothesis)
+                        for value, *rest in instances(statement, inner)
                     ]
         return found
 

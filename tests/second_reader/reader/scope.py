@@ -26,7 +26,7 @@ class Scope:
     nudges: tuple = ()  # for a derivative by a defined name: that name, and what is added to it
     depth: int = 0
     meter: Meter = field(default_factory=Meter)
-    known: dict = field(default_factory=dict)  # the definitions that have been evaluated with these values
+    known: dict = field(default_factory=dict)  # the names that have been evaluated with these values
 
     def size(self, size):
         return self.sizes.get(size, size)
@@ -56,9 +56,10 @@ class Scope:
         return self.changed(values={**self.values, name: value})
 
     def variable(self, name):
-        if name not in self.values:
-            raise Meaningless(f"{name} has no value")
-        value = self.values[name]
-        if getattr(value, "shape", ()) != tuple(map(self.size, self.sheet.axes(name))):
-            raise Meaningless(f"{name} does not have the length that is needed here")
-        return value
+        if name not in self.known:
+            if name not in self.values:
+                raise Meaningless(f"{name} has no value")
+            if getattr(self.values[name], "shape", ()) != tuple(map(self.size, self.sheet.axes(name))):
+                raise Meaningless(f"{name} does not have the length that is needed here")
+            self.known[name] = self.values[name]
+        return self.known[name]

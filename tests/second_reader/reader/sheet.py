@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import Meaningless
@@ -32,6 +33,31 @@ class Statement(NamedTuple):
         return [parse(text) for text in self if text]
 
 
+def is_on_arrays(node):
+    match node:
+        case ast.Attribute() | ast.BinOp(op=ast.MatMult()) | ast.Call(ast.Name("max" | "min"), [_]):
+            return True
+        case ast.Call(ast.Name(name)):
+            return name in ("sum", "mean", "norm", "trace", "diag", "outer")
+    return False
+
+
+@lru_cache(maxsize=1000)
+def names_in_array_operations(text):
+    operations = [node for node in ast.walk(parse(text)) if is_on_arrays(node)]
+    return {part.id for node in operations for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+@lru_cache(maxsize=1000)
+def subscripts_of(name, text):
+    """For each place where a text indexes this name, the subscripts that are plain names, or None."""
+    return [
+        [getattr(place, "id", None) for place in listed(node.slice)]
+        for node in ast.walk(parse(text))
+        if isinstance(node, ast.Subscript) and getattr(node.value, "id", None) == name
+    ]
+
+
 @dataclass
 class Sheet:
     """Its methods are named after those of the checker's `Context`, and take the same arguments."""
@@ -42,7 +68,7 @@ class Sheet:
     hypotheses: tuple = ()
     independent_groups: tuple = ()
     has_log_convention: bool = False
-    was_corrected: bool = False
+    has_dropped_something: bool = False  # the checker warned that a correction left something without sense
 
     def copy(self):
         return replace(
@@ -54,7 +80,7 @@ class Sheet:
 
     def _enter(self, table, name, meaning):
         for other in (self.indices, self.variables, self.definitions):
-            self.was_corrected |= other.pop(name, None) is not None
+            other.pop(name, None)
         table[name] = meaning
 
     def declare(self, domain, *texts, sums_to_one="", tex=None):
@@ -153,13 +179,15 @@ class Sheet:
     def reach_of(self, statement):
         return set().union(*map(self.reach, statement.trees()))
 
+    def is_taken_whole(self, definition, parameter):
+        """Whether a parameter that is neither declared nor indexed is inside an operation on arrays."""
+        if parameter in self.variables or subscripts_of(parameter, definition.body):
+            return False
+        return parameter in names_in_array_operations(definition.body)
+
     def parameter_axes(self, definition, parameter):
         """The size of each axis of a parameter: as declared, or else as the body indexes it."""
         if parameter in self.variables:
             return self.axes(parameter)
-        axes = []
-        for node in ast.walk(parse(definition.body)):
-            if isinstance(node, ast.Subscript) and getattr(node.value, "id", None) == parameter:
-                here = [self.indices.get(getattr(place, "id", None)) for place in listed(node.slice)]
-                axes = max(axes, here, key=lambda sizes: (len(sizes), -sizes.count(None)))
-        return axes
+        uses = [list(map(self.indices.get, names)) for names in subscripts_of(parameter, definition.body)]
+        return max(uses, key=lambda sizes: (len(sizes), -sizes.count(None)), default=[])

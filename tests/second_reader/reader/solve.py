@@ -11,6 +11,7 @@ from .arrays import shape_of
 from .errors import Meaningless, Unknown
 from .evaluate import named
 from .points import CONTINUOUS, IN_DOMAIN
+from .text import parse
 
 MARGIN = {"<": -0.05, ">": 0.05, "<=": -0.05, ">=": 0.05, "==": 0}
 
@@ -35,29 +36,29 @@ class Solver:
     def solve(self, point):
         """A point that meets every hypothesis, or None."""
         conditions = self.conditions(point)
-        if not unmet(conditions):
-            return point
-        if self.rng.random() < 0.3:
-            point = self.with_a_copy(point)
-            conditions = self.conditions(point)
-        for _ in range(6 + 3 * min(6, len(unmet(conditions)))):
+        for _ in range(self.rng.choice([3, 8, 20])):
             if not unmet(conditions):
                 return point
+            number = self.rng.choice([n for n, condition in enumerate(conditions) if not condition.holds])
+            hypothesis = conditions[number].hypothesis
+            names = [name for name in self.movable if name in hypothesis.reach]
+            if not names:
+                return None
+            in_sight = self.problem.sheet.free_names(parse(hypothesis.statement.text))
+            [name] = self.rng.choices(names, [5 if name in in_sight else 1 for name in names])
             try:
-                moved = self.with_one_entry_moved(point, conditions)
+                moved = self.with_a_copy(point, name) if self.rng.random() < 0.3 else None
+                moved = moved or self.with_one_entry_moved(point, name, conditions, number)
                 after = self.conditions(moved)
             except Unknown:
                 continue
-            if len(unmet(after)) <= len(unmet(conditions)) and moved is not point:
+            if len(unmet(after)) <= len(unmet(conditions)):
                 point, conditions = moved, after
         return self.newton(point) if unmet(conditions) else point
 
-    def with_a_copy(self, point):
-        """Set one variable to another, or to a definition. That is the only way to meet KL(q, p) == 0."""
+    def with_a_copy(self, point, name):
+        """Set a variable to another, or to a definition, if any fits. Little else meets KL(q, p) == 0."""
         sheet = self.problem.sheet
-        if not self.movable:
-            return point
-        name = self.rng.choice(self.movable)
         scope = point.scope(sheet, self.meter)
         sources = [other for other in [*point.entries, *sheet.definitions] if other != name]
         for source in self.rng.sample(sources, len(sources)):
@@ -69,18 +70,14 @@ class Solver:
                 changes = {(name, at): value[at] if at else value for at in point.entries[name]}
                 if all(self.is_allowed(name, number) for number in changes.values()):
                     return point.moved(changes)
-        return point
+        return None
 
     def is_allowed(self, name, number):
         return type(number) in (*EXACT, mpf) and abs(number) < 100 and IN_DOMAIN[self.domain(name)](number)
 
-    def with_one_entry_moved(self, point, conditions):
+    def with_one_entry_moved(self, point, name, conditions, number):
         """Draw one entry afresh. For an equation, go on to the root of the line through the two gaps."""
-        number, condition = self.rng.choice([pair for pair in enumerate(conditions) if not pair[1].holds])
-        names = [name for name in self.movable if name in condition.reach]
-        if not names:
-            return point
-        name = self.rng.choice(names)
+        condition = conditions[number]
         position = self.rng.choice(list(point.entries[name]))
         old, new = point.entries[name][position], self.sampler.number(name, point.sizes)
         moved = point.moved({(name, position): new})
@@ -112,10 +109,11 @@ class Solver:
             if residuals is None or not unknowns:
                 return None
             sizes.append(max(map(abs, residuals)))
-            if not sizes[-1] or (len(sizes) > 4 and sizes[-1] > sizes[-4] / 2):
+            if not sizes[-1] or (len(sizes) > 3 and sizes[-1] > sizes[-3] / 2):
                 break
-            if wanted != rows or sizes[-1] > 1e-14:
-                jacobian, rows = self.jacobian(point, unknowns, wanted, residuals), wanted
+            if wanted != rows or sizes[-1] > sizes[-2] / 1000:
+                unknowns, jacobian = self.jacobian(point, unknowns, wanted, residuals)
+                rows = wanted
             if jacobian is None:
                 return None
             scaled = np.array([float(residual / sizes[-1]) for residual in residuals])
@@ -127,14 +125,19 @@ class Solver:
         return point if in_domain and not unmet(self.conditions(point)) else None
 
     def jacobian(self, point, unknowns, wanted, residuals):
-        step, columns = mpf(10) ** -18, []
-        for unknown in unknowns:
+        """Enough of the unknowns to move every residual, and the slopes by them."""
+        step, chosen, columns = mpf(10) ** -18, [], []
+        for unknown in self.rng.sample(unknowns, len(unknowns)):
             moved = residuals_of(self.conditions(self.stepped(point, [(unknown, step)])), wanted)
             if moved is None:
-                return None
+                return chosen, None
+            chosen.append(unknown)
             columns.append([float((new - old) / step) for new, old in zip(moved, residuals, strict=True)])
-        matrix = np.array(columns).T
-        return matrix if np.isfinite(matrix).all() else None
+            if not np.isfinite(columns[-1]).all():
+                return chosen, None
+            if len(columns) > len(wanted) and np.linalg.matrix_rank(columns, tol=0.1) == len(wanted):
+                break
+        return chosen, np.array(columns).T
 
     def stepped(self, point, steps):
         """A number that must not be negative moves by a factor, and any other by a difference."""
