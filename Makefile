@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 NODE_TOOLS := _build/tools/lint
 NODE_PINS := @biomejs/biome@2.6.11 typescript@7.1.2 @types/node@20.19.25
 
-.PHONY: book test lab pdf lint notebooks test-site test-runtime test-pdf test-wheel test-again test-lowest bench mutants help
+.PHONY: book test lab pdf lint notebooks test-site test-runtime test-pdf test-wheel test-again test-second test-lowest bench mutants programs help
 
 book: .venv/.book  ## Execute every chapter and build the site in _build/html
 	rm -rf _build/html
@@ -46,6 +46,9 @@ test-wheel: .venv/.dev  ## Build the wheel; in a clean environment, build the bo
 test-again: .venv/.dev  ## Run every notebook, and then each of its cells again
 	$(BIN)/pytest tests/products/test_running_again.py
 
+test-second: .venv/.dev  ## Have the second reader judge every step of the book and every model answer
+	$(BIN)/pytest tests/products/test_second_reading.py
+
 test-lowest:  ## Test the functions and models on the lowest versions that pyproject.toml allows
 	$(PYTHON) -m venv _build/lowest
 	_build/lowest/bin/python -m pip install --quiet --disable-pip-version-check pytest \
@@ -58,6 +61,9 @@ bench: .venv/.dev  ## Speed and memory, as ratios to other libraries
 
 mutants: .venv/.dev  ## Damage every proved step in the book and see that the checker notices
 	$(BIN)/python -m tests.mutants
+
+programs: .venv/.dev  ## Put random programs to the checker and the second reader; COUNT=20000 and SEED=0
+	OMP_NUM_THREADS=1 $(BIN)/python -m tests.second_reader --count $(or $(COUNT),20000) --seed $(or $(SEED),0)
 
 help:  ## This list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "%-11s %s\n", $$1, $$2}' Makefile

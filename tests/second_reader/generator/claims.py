@@ -99,7 +99,7 @@ class Claims:
         return f"({ast.unparse(left)}) {self.rng.choice(RELATIONS)} ({ast.unparse(right)})"
 
     def that_tests_scope(self):
-        """A claim that, if a few tries can find one, would change its truth if the guards reached elsewhere."""
+        """A claim that, if a few tries can find one, would change its truth under other guards."""
         sheet, other = self.sheet, self.sheet.copy()
         guards = [h for h in sheet.hypotheses if not sheet.reach_of(h) & sheet.variables.keys()]
         rest = [h for h in sheet.hypotheses if h not in guards]

@@ -22,7 +22,7 @@ FORMS = {
         "factorial(W)",
         "cos(pi * W)",
     ],
-    "complex": ["I * A", "A + I", "exp(I * A)", "abs(A)", "A**2", "max(A, A)", "sqrt(A)", "cos(A)"],
+    "complex": ["I * A", "A + I", "exp(I * A)", "abs(A)", "A**2", "max(A, A)", "min(A, A)", "sqrt(A)"],
     "choices": ["C * A", "A if C else A", "C", "delta(W, W)"],
     "convention": ["A * log(A)", "log(A) * A", "A * log(A / A)", "V @ log(V)", "log(A)"],
     "matrices": ["V @ V", "sum(V)", "trace(M)", "norm(V)", "max(V)", "mean(V)", "V @ M @ V", "sum(M)"],
@@ -52,7 +52,9 @@ class Expressions:
         return [
             name
             for name, variable in self.sheet.variables.items()
-            if (not domains or variable.domain in domains) and rank in (None, len(variable.indices))
+            if (not domains or variable.domain in domains)
+            and rank in (None, len(variable.indices))
+            and name not in self.hidden
         ]
 
     def fill(self, form, depth, free):
@@ -82,7 +84,7 @@ class Expressions:
         counters = [name for name in free if name not in self.sheet.indices]
         if free and self.chance(0.5 if counters else 0.1):
             return self.rng.choice(counters or free)
-        if "complex" in self.features and self.chance(0.25):
+        if "complex" in self.features and self.chance(0.35):
             return "I"
         if names and self.chance(0.85):
             return self.entry(self.rng.choice(names), free)
@@ -96,7 +98,7 @@ class Expressions:
             return self.call(self.rng.choice(definitions), depth, free)
         if depth <= 0 or self.chance(0.15):
             return self.leaf(free)
-        if self.chance(0.5):
+        if self.chance(0.7):
             return self.nested(depth, free)
         return self.of_feature(self.rng.choice(self.kinds_of_form()), depth, free)
 
@@ -106,8 +108,8 @@ class Expressions:
     def nested(self, depth, free):
         """Forms of different features, one inside another, with little else beside them."""
         kinds = self.kinds_of_form()
-        if len(kinds) < depth or self.chance(0.3):
-            kinds = [*kinds, kinds[-1]] * 2
+        if len(kinds) <= depth:
+            kinds += kinds[1:] * 3 or kinds * 2
         self.plan = self.rng.sample(kinds, min(depth, len(kinds)))
         text = self.scalar(depth, free)
         self.plan = []
@@ -197,7 +199,7 @@ class Expressions:
     def bound_name(self, free):
         """Usually a new name, and now and then one that already means something."""
         taken = [*self.sheet.indices, *self.variables(rank=0), *self.sheet.sizes()]
-        if free and self.chance(0.4):
+        if free and self.chance(0.6 if free[-1] not in self.sheet.indices else 0.15):
             return free[-1]
         return self.rng.choice(taken) if taken and self.chance(0.2) else self.rng.choice("ttu")
 

@@ -16,11 +16,11 @@ THEMES = [
     ["guards"],
     ["choices", "sums"],
     ["conditions"],
-    ["sums", "counters"],
+    ["counters"],
     ["sums", "definitions"],
     ["powers", "equations"],
     ["functions", "equations"],
-    ["complex", "functions"],
+    ["complex"],
     ["random", "sums", "equations"],
     ["random", "sums", "functions", "definitions"],
     ["matrices", "definitions"],
@@ -77,7 +77,7 @@ class Writer:
             getattr(self.sheet, method)(*arguments, **options)
 
     def domain(self):
-        if self.has("powers") and self.chance(0.2 if self.expressions.variables("integer") else 0.7):
+        if self.has("powers") and self.chance(0.15 if self.expressions.variables("integer") else 0.5):
             return "integer"
         if self.has("convention") and self.chance(0.7):
             return "nonnegative"
@@ -88,7 +88,7 @@ class Writer:
     def declare(self):
         if self.has("convention"):
             self.tell("assume", "0 * log(0) == 0")
-        names = ["x", "y", "w"] if self.has("equations") and self.chance(0.3) else ["x", "y"]
+        names = ["x", "y", "w"] if self.has("equations") and self.chance(0.7) else ["x", "y"]
         if self.has("sums", "counters", "guards", "matrices", "convention") or self.chance(0.2):
             self.tell("index", "i j k", size=self.rng.choice([*"nnnnnn", 2, 3]))
             names = self.rng.choice([*[["z[i]"]] * 4, ["z[i]", "x"], ["z[i]", "v[i]"], ["z[i]", "v[i]", "x"]])
@@ -127,16 +127,24 @@ class Writer:
         self.tell("define", f"{name}({', '.join(parameters)})" if parameters else name, tidied(body))
 
     def equation(self, free):
-        """Most often it gives one variable in terms of the others."""
-        expressions, name = self.expressions, self.rng.choice(self.expressions.variables())
+        """Most often it gives a variable in terms of the later ones, so that equations form a chain."""
+        expressions, names = self.expressions, self.expressions.variables()
         if self.chance(0.6 if self.has("sums") else 0.1):
             return f"{expressions.varying(1, [])} == {self.rng.choice('001')}"
+        place = min(len(self.sheet.hypotheses), len(names) - 1)
+        expressions.hidden = set(names[: place + 1]) if self.chance(0.8) else set()
+        text = self.solved_for(names[place], free)
+        expressions.hidden = set()
+        return text
+
+    def solved_for(self, name, free):
+        expressions = self.expressions
         entry = expressions.entry(name, free)
         others = [expressions.entry(other, free) for other in expressions.variables() if other != name]
         if others and self.chance(0.7 if self.sheet.variables[name].domain == "integer" else 0.2):
             multiple = self.rng.choice(["", "2 * ", "2 * ", "3 * ", "4 * ", "0.5 * "])
             return f"{entry} == {multiple}{self.rng.choice(others)}{self.rng.choice(['', '', ' + 1'])}"
-        return f"{entry} == {expressions.scalar(1, free)}"
+        return f"{entry} == {expressions.varying(1, free)}"
 
     def assume(self):
         free = list(self.sheet.indices)[: self.rng.choice([1, 2, 2])]
@@ -176,7 +184,9 @@ class Writer:
         if self.has("definitions", "corrections"):
             for name in "fgh"[: self.rng.choice([1, 1, 2])]:
                 self.define(name)
-        counts = [1, 1, 1, 2] if self.has("equations", "guards") else [0, 0, 0, 0, 0, 1]
+        counts = [1, 1, 1, 2] if self.has("guards") else [0, 0, 0, 0, 0, 1]
+        if self.has("equations"):
+            counts = [max(1, len(self.sheet.variables) - 1)]
         moves = [self.assume] * self.rng.choice(counts)
         if self.has("guards") and self.chance(0.9):
             moves.insert(self.rng.choice([0, 0, len(moves)]), self.restrict_indices)

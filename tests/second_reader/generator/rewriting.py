@@ -16,7 +16,8 @@ LAWS = """
     exp(I * A) = cos(A) + I * sin(A);  log(A * B) = log(A) + log(B);  log(A / B) = log(A) - log(B)
     log(A**B) = B * log(A);  log(exp(A)) = A;  log(A) = log(A**2) / 2;  A * log(B) = log(B**A)
     sqrt(A**2) = A;  sqrt(A**2) = abs(A);  sqrt(A * B) = sqrt(A) * sqrt(B);  sqrt(A) = A**(1/2)
-    abs(A) = A;  abs(A) = sqrt(A**2);  abs(A) = max(A, -A);  abs(A) = sign(A) * A;  abs(A * B) = abs(A) * abs(B)
+    abs(A) = A;  abs(A) = sqrt(A**2);  abs(A) = max(A, -A);  abs(A) = sign(A) * A
+    abs(A * B) = abs(A) * abs(B)
     sign(A) = A / abs(A);  sign(A) = (A > 0) - (A < 0);  sin(A) = -sin(-A);  tanh(A) = sinh(A) / cosh(A)
     max(A, B) = -min(-A, -B);  max(A, B) = (A + B + abs(A - B)) / 2;  max(A, B) = (A if A > B else B)
     min(A, B) = A + B - max(A, B);  max(A, B) = A;  factorial(A) = A * factorial(A - 1)
@@ -26,7 +27,8 @@ LAWS = """
     (A != B) = (A < B or A > B);  delta(A, B) = (A == B);  delta(A, B) = 0
     Sum(A + B, K) = Sum(A, K) + Sum(B, K);  Sum(A * B, K) = A * Sum(B, K);  Sum(A, K) = n * A
     Sum(A * B, K) = Sum(A, K) * Sum(B, K);  A * Sum(B, K) = Sum(A * B, K);  Sum(A, K) = -Sum(-A, K)
-    Sum(A, K)**2 = Sum(A * Sum(A, K), K);  Sum(Sum(A, B), K) = Sum(Sum(A, K), B);  Sum(A, K) = Sum(A + 1, K) - n
+    Sum(A, K)**2 = Sum(A * Sum(A, K), K);  Sum(Sum(A, B), K) = Sum(Sum(A, K), B)
+    Sum(A, K) = Sum(A + 1, K) - n
     Sum(A, (K, B, C)) = Sum((B <= K) * (K <= C) * A, K);  Sum(A, (K, B, C)) = (C - B + 1) * A
     Sum(A, (K, B, C)) = Sum(A, (K, 1, C)) - Sum(A, (K, 1, B - 1));  Sum(A, K) = Sum(A, (K, 1, n))
     Product(A * B, K) = Product(A, K) * Product(B, K);  Product(A, K) = exp(Sum(log(A), K))

@@ -50,7 +50,7 @@ def flaw_in(counterexample, draws_independently, search):
             flaws.append(outcome)
     if "holds" in flaws:
         return "the claim holds at its counterexample"
-    if flaws:
+    if flaws and not missing:
         return "its counterexample has indices that are not allowed"
     raise Unknown("the counterexample could not be completed")
 

@@ -185,7 +185,10 @@ def call_by_rows(name, given, scope):
             indices = {index: place + 1 for index, place in zip(missing, places, strict=True)}
             return body_value(name, inner.with_local(inner.local | indices))
 
-        return filled(tuple(len(inner.span(index)) for index in missing), one_entry)
+        value = filled(tuple(len(inner.span(index)) for index in missing), one_entry)
+        if len(shape_of(value)) > len(missing) and any(not axes[p] for p in rows):
+            raise Unknown("an array is given for a number, in a definition whose body is an array")
+        return value
 
     return filled(shape, one_row)
 

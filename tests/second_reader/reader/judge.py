@@ -183,5 +183,3 @@ def judge_refutation_by_search(step):
     if not search.tally["holds"]:
         return Judgement(NOT_JUDGED, search.obstacle())
     return Judgement(WRONG, f"refuted, but no failure was found: it holds at {search.tally['holds']} points")
-
-
