@@ -21,13 +21,14 @@ AGREED, WRONG, NOT_JUDGED = "agreed", "wrong", "not judged"
 
 
 class Effort(NamedTuple):
-    """A search stops after this many points or operations. It works longer if it has yet to judge a point."""
+    """A search stops after so many points or operations, or goes on for longer if it has seen too little."""
 
     points: int
     operations: int
+    patience: int = 10
 
 
-QUICK, THOROUGH = Effort(30, 6_000), Effort(200, 60_000)
+QUICK, THOROUGH = Effort(30, 6_000), Effort(100, 15_000, patience=40)
 
 
 class Step(NamedTuple):
@@ -52,6 +53,7 @@ class Search:
         self.problem, self.meter = Problem(without_nonsense(step.sheet), step.claim), Meter()
         self.sampler = Sampler(self.problem, random.Random(step.claim.text))
         self.tally = Counter()
+        self.roomy_points = 0  # those that were judged, and at which no size is 1
 
     def solver(self, movable):
         return Solver(self.problem, self.sampler, self.meter, movable)
@@ -61,7 +63,7 @@ class Search:
 
     def attempts(self, effort):
         for attempt in range(5 * effort.points):
-            patience = 1 if self.tally["holds"] >= 3 else 10
+            patience = 1 if self.roomy_points >= 2 else effort.patience
             if self.meter.operations > patience * effort.operations or self.tally["holds"] >= effort.points:
                 return
             yield attempt
@@ -74,16 +76,34 @@ class Search:
                 point = solver.solve(self.sampler.point())
                 outcome = self.outcome(point)[0] if point else "no allowed point was found"
                 if outcome in ("fails", "undefined"):
-                    with mp.workdps(MORE_DIGITS):  # what rounding caused does not survive more digits
-                        point = solver.newton(point)
-                        outcome, indices = self.outcome(point) if point else ("a point was not exact", {})
+                    point, outcome, indices = self.second_look(point, solver)
                     if outcome in ("fails", "undefined"):
                         verb = "fails" if outcome == "fails" else "is undefined"
                         return f"the claim {verb} at {point}; {indices}"
             except Unknown as error:
                 outcome = str(error)
             self.tally[outcome] += 1
+            self.roomy_points += outcome == "holds" and self.is_roomy(point)
         return None
+
+    def second_look(self, point, solver):
+        """The outcome with more digits, which a failure that came from rounding does not survive.
+
+        A point that solves an equation is good to fewer digits than it was solved with, and to only half as
+        many at a double root. So the claim must also fail with a third of them.
+        """
+        with mp.workdps(MORE_DIGITS):
+            point = solver.newton(point)
+            if point is None:
+                raise Unknown("a point could not be made exact")
+            outcome, indices = self.outcome(point)
+        with mp.workdps(MORE_DIGITS // 3):
+            if self.outcome(point)[0] == "holds":
+                return point, "holds", {}
+        return point, outcome, indices
+
+    def is_roomy(self, point):
+        return all(value > 1 for size, value in point.sizes.items() if size in self.problem.reach)
 
     def obstacle(self):
         reason = self.tally.most_common(1)[0][0]
@@ -128,7 +148,9 @@ def judge_proof(step, effort):
         return Judgement(WRONG, f"proved, but false: {failure}")
     if not search.tally["holds"]:
         return Judgement(NOT_JUDGED, search.obstacle())
-    return Judgement(AGREED, f"it holds at {search.tally['holds']} points")
+    return Judgement(
+        AGREED, f"it holds at {search.tally['holds']} points, {search.roomy_points} with no size of 1"
+    )
 
 
 def judge_existence(step, effort):
@@ -140,8 +162,14 @@ def judge_existence(step, effort):
     for _ in search.attempts(effort):
         try:
             if point := search.solver(problem.variables).solve(search.sampler.point()):
-                witness = with_claim.solver(step.exists & set(problem.variables)).newton(point)
-                search.tally["holds" if witness else "missed"] += 1
+                solver = with_claim.solver(step.exists & set(problem.variables))
+                origin = point.moved({(name, at): 0 for name in solver.movable for at in point.entries[name]})
+                starts = (
+                    [origin, point] if all(solver.is_allowed(name, 0) for name in solver.movable) else [point]
+                )
+                is_found = any(map(solver.newton, starts))
+                search.tally["holds" if is_found else "missed"] += 1
+                search.roomy_points += is_found and search.is_roomy(point)
         except Unknown:
             continue
     found, missed = search.tally["holds"], search.tally["missed"]
