@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import matplotlib.pyplot as plt
 import nbformat
 
-from mathlib.proof.kernel.theorem import Step
+from mathlib.proof.kernel import Step
 from mathlib.proof.render.display import Block, collected
 from mathlib.proof.syntax.scope import Scope
 

@@ -12,14 +12,14 @@ from mathlib.proof.replay import question_of, replay
 
 from . import verdicts
 from .exports import as_latex, as_python
-from .sheet import Entry, read_sheet
+from .sheet import Entry, read_afresh, read_sheet
 from .wording import for_an_answer
 
 Reply = dict[str, Any]
 
 
 def _replay(recipe: Recipe) -> Reply:
-    return {"verdicts": [row.verdict for row in block_of(replay(recipe)).rows]}
+    return {"verdicts": [row.verdict for row in block_of(replay(recipe)._certificate).rows]}
 
 
 def _preview(recipe: Recipe, text: str) -> Reply:
@@ -29,7 +29,7 @@ def _preview(recipe: Recipe, text: str) -> Reply:
 def _read(text: str, recipe: Recipe | None = None) -> Reply:
     shown = []
     setting = [recipe["call"][1][0]] if recipe else []  # an opened derivation's label, and the declarations
-    for entry in read_sheet(text, recipe):
+    for entry in read_afresh(text, recipe).entries:
         shown.append(_shown(entry, "\n".join(setting)))
         if entry.calls and not entry.question:
             setting.append(f"{entry.line.keyword} {entry.line.body}")
@@ -37,8 +37,10 @@ def _read(text: str, recipe: Recipe | None = None) -> Reply:
 
 
 def _check(text: str, line: int, recipe: Recipe | None = None) -> Reply:
-    (entry,) = (entry for entry in read_sheet(text, recipe) if entry.line.number == line and entry.links)
-    return verdicts.on_line(entry, recipe)
+    entries, allowance = read_sheet(text, recipe)
+    (entry,) = (entry for entry in entries if entry.line.number == line and entry.links)
+    with allowance:
+        return verdicts.on_line(entry, recipe)
 
 
 def _shown(entry: Entry, setting: str) -> Reply:
@@ -70,8 +72,8 @@ _OPERATIONS: dict[str, Callable[..., Reply]] = {
     "answer": verdicts.on_answer,
     "read": _read,
     "check": _check,
-    "latex": lambda text, statuses: {"file": as_latex(read_sheet(text), statuses)},
-    "python": lambda text: {"file": as_python(read_sheet(text))},
+    "latex": lambda text, statuses: {"file": as_latex(read_sheet(text).entries, statuses)},
+    "python": lambda text: {"file": as_python(read_sheet(text).entries)},
 }
 
 

@@ -8,23 +8,25 @@ from itertools import count
 from typing import NamedTuple
 
 from mathlib.proof import StatementError
+from mathlib.proof.clock import Allowance
 from mathlib.proof.declarations import in_time
 from mathlib.proof.history import Call
-from mathlib.proof.kernel.theorem import relation_of
 from mathlib.proof.recipes import Recipe
 from mathlib.proof.render import blocks
 from mathlib.proof.render.brackets import phrases, pieces
 from mathlib.proof.render.printer import Printer
-from mathlib.proof.render.shorthand import RELATIONS
+from mathlib.proof.render.tex import SIGNS
 from mathlib.proof.render.text import Text, joined
 from mathlib.proof.replay import context_of, declare, question_of, scope_of, setup_of
-from mathlib.proof.syntax.parser import parse_array, parse_step
+from mathlib.proof.syntax.parser import parse_array, parse_claims, parse_step
 from mathlib.proof.syntax.reader import read_one
 from mathlib.proof.syntax.scope import Scope
-from mathlib.proof.syntax.tree import Claim, by_name
+from mathlib.proof.syntax.tree import Claim, by_name, relation_of
 
 from .language import Line, carries_on, clauses, declarations, lines, sides
 from .wording import declared, for_a_sheet
+
+MAX_SECONDS = 30.0  # to read and check a whole sheet
 
 _UNDER_A_STEP = (
     "nothing links this to the line above. Start it with = if it is the next step, move it up if it is "
@@ -65,17 +67,32 @@ class Entry:
         return [piece for side in sides if side for piece in phrases(pieces(side))]
 
 
-def read_sheet(sheet: str, recipe: Recipe | None = None) -> list[Entry]:
+class Sheet(NamedTuple):
+    """The lines of a sheet, and the time that is left for checking them."""
+
+    entries: list[Entry]
+    allowance: Allowance
+
+
+def read_sheet(text: str, recipe: Recipe | None = None) -> Sheet:
     """Each line of a sheet, which starts with the declarations and the condition of any `recipe`."""
-    return _read(sheet, json.dumps(recipe))
+    return _read(text, json.dumps(recipe))
+
+
+def read_afresh(text: str, recipe: Recipe | None = None) -> Sheet:
+    """The same, with all its time still to spend, as when the reader presses Check again."""
+    _read.cache_clear()
+    return read_sheet(text, recipe)
 
 
 @lru_cache(maxsize=4)  # each line's check is a request of its own
-def _read(sheet: str, recipe: str) -> list[Entry]:
-    reader = _Reader(json.loads(recipe))
-    entries = [reader.entry(line) for line in lines(sheet)]
+def _read(text: str, recipe: str) -> Sheet:
+    allowance = Allowance(MAX_SECONDS, "the whole sheet")
+    with allowance:
+        reader = _Reader(json.loads(recipe))
+        entries = [reader.entry(line) for line in lines(text)]
     _mark_loose_lines([entry for entry in entries if entry.line.body])
-    return entries
+    return Sheet(entries, allowance)
 
 
 def _mark_loose_lines(entries: list[Entry]) -> None:
@@ -147,12 +164,14 @@ class _Reader:
         left, printer = start or before, Printer(scope)
 
         def typeset() -> str:
+            if "!=" in text:  # whether its ! is a factorial depends on what stands before it
+                parse_claims(scope, text if start else f"{before} {text}")
             side, last = parse_array(scope, left), left
             entry.left = printer(side.whole) if start else ""
             for step in steps:
                 claim, side = parse_step(scope, side, step)
                 entry.links.append(Link(scope, claim, last, step, self.where))
-                entry.right.append(f"{RELATIONS[claim.relation]} {printer(claim.right)}")
+                entry.right.append(f"{SIGNS[claim.relation]} {printer(claim.right)}")
                 last = step.lstrip("=<>!≤≥≠ ")
             return last
 
@@ -182,8 +201,8 @@ class _Reader:
 
 def _its_own_answer(scope: Scope, value: str, clauses: dict[str, str]) -> str:
     """How to set a question that could be answered by typing it back."""
-    name = next(name for k in count() if (name := f"f{k or ''}") not in scope.names)
-    free = parse_array(scope.freeing(scope.indices), value).whole.free
+    name = next(name for k in count() if (name := f"f{k or ''}") not in scope)
+    free = parse_array(scope.general, value).whole.free
     indices = ", ".join(index.name for index in by_name(free) if not index.hidden)
     head = f"{name}({indices})" if indices else name
     ending = "".join(f" {word} {text}" for word, text in clauses.items())

@@ -8,7 +8,7 @@ from mathlib.proof import StatementError, Verdict
 from mathlib.proof.clock import Budget
 from mathlib.proof.declarations import in_time
 from mathlib.proof.judge import Outcome, judge
-from mathlib.proof.kernel.theorem import Lemma
+from mathlib.proof.kernel import Lemma
 from mathlib.proof.lemmas import read_lemma
 from mathlib.proof.recipes import Recipe
 from mathlib.proof.render.values import counterexample
@@ -51,6 +51,8 @@ def _judged(link: Link, steps: list[Any], place: int) -> Outcome:
         outcomes.append(outcome := judge(link.scope, link.claim, lemmas, Budget()))
         if outcome.theorem is not None or (outcome.counterexample and not existential):
             return outcome
+    if not outcomes:  # there was no time even to read the lemmas
+        return judge(link.scope, link.claim, [], Budget())
     return outcomes[0]
 
 

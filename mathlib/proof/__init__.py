@@ -3,8 +3,8 @@
 from .answering import answer
 from .context import Context
 from .errors import ProofError, StatementError
-from .kernel.theorem import Theorem
 from .search.counterexample import Counterexample
+from .theorems import Theorem
 from .verdict import Verdict
 
 __all__ = ["Context", "Counterexample", "ProofError", "StatementError", "Theorem", "Verdict", "answer"]

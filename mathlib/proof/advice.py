@@ -3,12 +3,13 @@
 from contextlib import suppress
 
 from .errors import RESTART, StatementError, TooLarge, Undecided
-from .kernel.substitute import substitute
 from .notebook import in_notebook
+from .syntax.operations import ANALYTIC
 from .syntax.parser import parse_claim
-from .syntax.plain import plain
+from .syntax.plain import explained, plain
 from .syntax.scope import Goal, Scope
-from .syntax.tree import ANALYTIC, OUTCOME, Claim, Node, by_name
+from .syntax.substitute import substitute
+from .syntax.tree import OUTCOME, PROBABILITY, Claim, Node, by_name
 
 
 def on_obstacle(scope: Scope, goal: Goal, obstacle: Undecided) -> str:
@@ -34,7 +35,7 @@ def on_obstacle(scope: Scope, goal: Goal, obstacle: Undecided) -> str:
             "With derive, rewrite the difference of the sides as a sum of squares, or of products whose "
             "factors have known signs; or prove it for one term, and pass that with use"
         )
-    return f"no counterexample was found, but {obstacle}. {step}."
+    return f"no counterexample was found, but {explained(obstacle)}. {step}."
 
 
 def on_hypotheses(goal: Goal, *, seen: bool) -> str:
@@ -58,7 +59,7 @@ def on_hypotheses(goal: Goal, *, seen: bool) -> str:
 
 def _typed(scope: Scope, missing: Claim | None) -> Claim | None:
     """A condition of the kernel's as the author could type it, with declared indices, if that can be done."""
-    if missing is None:
+    if missing is None or not all(name in scope for name in missing.gap.variables - {PROBABILITY.name}):
         return None
     names: dict[Node | str, Node] = {}
     for index in by_name(missing.gap.free - {OUTCOME, *scope.indices.values()}):

@@ -7,6 +7,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextvars import ContextVar
 from types import FrameType
 from typing import TypeVar
 
@@ -33,17 +34,38 @@ def _now() -> float:
     return time.monotonic() / BROWSER_SLOWDOWN if _in_browser() else time.process_time()
 
 
+class Allowance:
+    """One limit for many calls, such as all those of a sheet. Only the time spent within `with` counts."""
+
+    def __init__(self, seconds: float, subject: str) -> None:
+        self.seconds, self.subject, self.left = seconds, subject, seconds
+
+    def __enter__(self) -> None:
+        self.end = _now() + self.left
+        self._outer = _allowance.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        _allowance.reset(self._outer)
+        self.left = self.end - _now()
+
+
+_allowance: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+
+
 class Budget:
-    """The time that is left to one call."""
+    """The time that is left to one call. It ends with any `Allowance` that the call is made within."""
 
     def __init__(self) -> None:
-        self._end = _now() + MAX_SECONDS
+        self._end, self._seconds, self._subject = _now() + MAX_SECONDS, MAX_SECONDS, "the work"
+        shared = _allowance.get()
+        if shared is not None and shared.end < self._end:
+            self._end, self._seconds, self._subject = shared.end, shared.seconds, shared.subject
 
     def run(self, task: Callable[[], T], share: float = 1.0) -> T:
         """Run a task for at most this share of what is left, and raise `Undecided` if it needs more."""
         now = _now()
-        limit = MAX_SECONDS * (BROWSER_SLOWDOWN if _in_browser() else 1)
-        late = TooLarge(f"the work passed its limit of {limit:g} seconds")
+        limit = self._seconds * (BROWSER_SLOWDOWN if _in_browser() else 1)
+        late = TooLarge(f"{self._subject} passed its limit of {limit:g} seconds")
         if now >= self._end:
             raise late
         deadline = now + share * (self._end - now)

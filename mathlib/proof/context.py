@@ -5,15 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from . import kernel
 from .answering import asked
 from .clock import Budget
 from .declarations import Declarations, check_words, in_time
 from .errors import ProofError, StatementError
 from .evaluated import failures_at, has_calculus
-from .judge import Outcome, judge, meets_the_rest
-from .kernel import theorem as kernel
-from .kernel.statement import Statement
-from .kernel.theorem import Theorem
+from .judge import Outcome, judge, meets_the_rest, on_one_reading
+from .kernel import Certificate, Statement
 from .lemmas import Use, read_lemma
 from .questions import Question
 from .recipes import Recipe, recipe, remember
@@ -30,6 +29,7 @@ from .syntax.plain import plain
 from .syntax.reader import read
 from .syntax.scope import Goal, Scope
 from .syntax.tree import OUTCOME, ZERO, Claim
+from .theorems import Theorem
 from .verdict import Verdict, reported, verdict_on
 
 
@@ -100,7 +100,7 @@ class Context(Declarations):
             If the claim is false or undecided.
         """
         (outcome,) = self._judged(lambda scope: [parse_claim(scope, statement)], uses, where)
-        theorem = proved(outcome, "the claim")
+        theorem = Theorem(proved(outcome, "the claim"))
         remember(theorem, self._recipe("prove", statement, *uses, where=where))
         return theorem
 
@@ -132,16 +132,16 @@ class Context(Declarations):
         _check_label(label)
         if not isinstance(title, str) or not title.strip() or not all(isinstance(p, Theorem) for p in parts):
             raise StatementError('write theorem("label", "A title", c.prove("claim"), ...)')
-        return self._keep(
-            kernel.gather(label, title, self._scope, parts), self._recipe("theorem", label, title, *parts)
-        )
+        gathered = kernel.gather(label, title, self._scope, [part._certificate for part in parts])
+        return self._keep(gathered, self._recipe("theorem", label, title, *parts))
 
     def _recipe(self, method: str, *arguments: Any, **options: Any) -> Recipe:
         return recipe(self._history, self._results, (method, arguments, options))
 
-    def _keep(self, theorem: Theorem, made_by: Recipe) -> Theorem:
+    def _keep(self, certificate: Certificate, made_by: Recipe) -> Theorem:
+        theorem = Theorem(certificate)
         remember(theorem, made_by)
-        blocks.block_of(theorem).recipe = made_by
+        blocks.block_of(certificate).recipe = made_by
         self._results[theorem.label] = theorem
         theorem.show()
         return theorem
@@ -189,6 +189,10 @@ class Context(Declarations):
             found = in_time(lambda: _failure_at(goal, at), budget, "these values cannot be tried")
             if found and not meets_the_rest(scope.goal(claim, through_sizes=True), goal, found, budget):
                 found, why = None, "the other hypotheses were not seen to hold at the sizes given"
+            if found and (
+                doubt := on_one_reading(scope, Outcome(goal, counterexample=found), budget).obstacle
+            ):
+                found, why = None, doubt
         if found is None:
             raise ProofError(f"could not refute {plain(claim)}: {why}")
         return blocks.refutation(scope, label, goal, found, title, instead).show()
@@ -221,8 +225,10 @@ class Context(Declarations):
         some, every = (frozenset(names.replace(",", " ").split()) for names in (exists, for_all))
         cited = kernel.cite(label, words, source, scope, Statement(parts, some, every))
         for claim in claims if not (some or every) else ():
-            if found := judge(scope, claim, [], budget, persist=False).counterexample:
-                raise ProofError(f"the cited {label!r} is false:\n    {plain(claim)}\n{found}")
+            outcome = judge(scope, claim, [], budget, persist=False)
+            if outcome.counterexample or outcome.has_two_readings:
+                state = "false" if outcome.counterexample else "unclear"
+                raise ProofError(f"the cited {label!r} is {state}:\n    {plain(claim)}\n{outcome.why_not}")
         options = {"source": source, "exists": exists, "for_all": for_all}
         return self._keep(cited, self._recipe("cite", label, words, statement, **options))
 
@@ -278,7 +284,7 @@ class Context(Declarations):
         The entry z[1] becomes the symbol ``z_1``. With free indices the result is a dict keyed by their
         values, in alphabetical order of index. Random variables need a number of ``outcomes``.
         """
-        scope, is_claim = self._scope.freeing(self._scope.indices), bool(read(statement)[1])
+        scope, is_claim = self._scope.general, bool(read(statement)[1])
         claim = in_time(
             lambda: (
                 parse_claim(scope, statement)

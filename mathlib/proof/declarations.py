@@ -16,9 +16,10 @@ from .render.display import Block
 from .syntax import declare
 from .syntax.define import with_definition, with_function
 from .syntax.hypotheses import with_hypotheses, with_independence
+from .syntax.plain import explained
 from .syntax.reader import read_one
 from .syntax.scope import Scope, Variable
-from .syntax.tree import OUTCOME, Node
+from .syntax.tree import OUTCOME, var
 
 T = TypeVar("T")
 
@@ -76,11 +77,9 @@ class Declarations:
 
         self._add(*map(each, declare.index_names(names)))
 
-    def _declare(
-        self, method: str, texts: tuple[str, ...], like: Variable | None = None, **options: Any
-    ) -> None:
-        """By default, the method's name is the variables' domain."""
-        like = replace(like or Variable(Node("var"), method), tex=options["tex"])
+    def _declare(self, method: str, texts: tuple[str, ...], like: Variable, **options: Any) -> None:
+        """Declare variables that are `like` one with no name, and record this method and these options."""
+        like = replace(like, tex=options["tex"])
         entries = [entry for text in texts for entry in declare.entries(text)]
         if like.tex is not None and len(entries) != 1:
             raise StatementError("tex is the notation of one variable; declare it in a call of its own")
@@ -97,23 +96,23 @@ class Declarations:
         `tex` sets the notation of one variable: a symbol such as ``\tilde p``, or a template that shows each
         index, such as ``p(<y> \mid <x>)``.
         """
-        self._declare("real", variables, tex=tex)
+        self._declare("real", variables, Variable(var(""), "real"), tex=tex)
 
     def positive(self, *variables: str, tex: str | None = None) -> None:
         """Declare numbers or arrays that are above zero."""
-        self._declare("positive", variables, tex=tex)
+        self._declare("positive", variables, Variable(var(""), "positive"), tex=tex)
 
     def nonnegative(self, *variables: str, tex: str | None = None) -> None:
         """Declare numbers or arrays that are zero or above."""
-        self._declare("nonnegative", variables, tex=tex)
+        self._declare("nonnegative", variables, Variable(var(""), "nonnegative"), tex=tex)
 
     def indicator(self, *variables: str, tex: str | None = None) -> None:
         """Declare numbers or arrays whose entries are 0 or 1."""
-        self._declare("indicator", variables, tex=tex)
+        self._declare("indicator", variables, Variable(var(""), "indicator"), tex=tex)
 
     def integer(self, *variables: str, tex: str | None = None) -> None:
         """Declare whole numbers, or arrays of them, of either sign."""
-        self._declare("integer", variables, tex=tex)
+        self._declare("integer", variables, Variable(var(""), "integer"), tex=tex)
 
     def distribution(
         self, *variables: str, zeros: bool = False, tex: str | None = None, joint: bool = False
@@ -122,12 +121,12 @@ class Declarations:
 
         They are positive, unless `zeros` is set.
         """
-        like = Variable(Node("var"), "nonnegative" if zeros else "positive", distribution=True, joint=joint)
+        like = Variable(var(""), "nonnegative" if zeros else "positive", distribution=True, joint=joint)
         self._declare("distribution", variables, like, zeros=zeros, tex=tex, joint=joint)
 
     def random(self, *variables: str, tex: str | None = None) -> None:
         """Declare real random variables, for use inside ``E(...)``. They need not be independent."""
-        self._declare("random", variables, Variable(Node("var", (OUTCOME,)), "real"), tex=tex)
+        self._declare("random", variables, Variable(var("", OUTCOME), "real"), tex=tex)
 
     def independent(self, *variables: str) -> None:
         """Assume that all the entries of these random variables, such as ``"q[a]"``, are independent."""
@@ -220,7 +219,7 @@ def in_time(task: Callable[[], T], budget: Budget | None = None, failure: str = 
     try:
         return (budget or Budget()).run(task)
     except Undecided as obstacle:
-        raise StatementError(f"{failure}: {obstacle}") from None
+        raise StatementError(f"{failure}: {explained(obstacle)}") from None
 
 
 def check_words(*texts: object) -> None:

@@ -54,13 +54,20 @@ class ProofError(_Explained):
 class Undecided(Exception):
     """One line of reasoning or evaluation has run out. Callers see a verdict, never this exception.
 
-    `missing` is a `Claim` that would have let it go on, if there is one.
+    The `wording` has a ``{}`` for each of the `subjects`, which may be trees, claims or other obstacles.
+    `syntax.plain.explained` makes a sentence of them. `missing` is a `Claim` that would have let the work go
+    on, if there is one, and the `remarks` are other obstacles that were met on the way.
     """
 
-    def __init__(self, obstacle: str, missing: Any = None) -> None:
-        super().__init__(obstacle)
-        self.missing = missing
+    def __init__(self, wording: str, *subjects: object, missing: Any = None) -> None:
+        super().__init__(wording, *subjects)
+        self.wording, self.subjects, self.missing = wording, subjects, missing
+        self.remarks: list[Undecided] = []
 
 
 class TooLarge(Undecided):
     """The work has passed a limit on time or size."""
+
+
+class IllFormed(Undecided):
+    """A tree was about to be built with an operand that does not fit its place."""

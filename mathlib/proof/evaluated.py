@@ -11,14 +11,15 @@ from itertools import islice
 
 from .errors import Undecided
 from .kernel.statement import Instance, Statement
-from .kernel.substitute import substitute
 from .search.counterexample import Counterexample, named
 from .search.exact import is_exact
 from .search.points import Point
 from .search.trials import Search
 from .search.writeout import Writer
+from .syntax.operations import ANALYTIC, Op
 from .syntax.scope import Goal, Scope
-from .syntax.tree import ANALYTIC, Node, num
+from .syntax.substitute import substitute
+from .syntax.tree import Node, num
 from .tactics.bridge import tree_of
 from .tactics.strategy import without_calculus
 
@@ -64,7 +65,7 @@ def _where_sides_differ(goal: Goal) -> Counterexample | None:
 def _array(writer: Writer, point: Point, entry: Node) -> Node:
     """A variable's value at a point, as a tree."""
     axes = [
-        Node("index", name=f"·{k}", size=len(writer.span(index.size))) for k, index in enumerate(entry.args)
+        Node(Op.INDEX, name=f"·{k}", size=len(writer.span(index.size))) for k, index in enumerate(entry.args)
     ]
 
     def listed(place: tuple[int, ...]) -> Node:
@@ -73,9 +74,9 @@ def _array(writer: Writer, point: Point, entry: Node) -> Node:
                 return num(writer.integers[entry.name, place])
             return tree_of(point[writer.entries[entry.name][place]], {})
         axis = axes[len(place)]
-        return Node("pick", (axis, *(listed((*place, k)) for k in writer.span(axis.size))))
+        return Node(Op.PICK, (axis, *(listed((*place, k)) for k in writer.span(axis.size))))
 
     array = listed(())
     for axis in reversed(axes):
-        array = Node("vector", (array, axis))
+        array = Node(Op.VECTOR, (array, axis))
     return array

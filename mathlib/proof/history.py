@@ -9,6 +9,7 @@ from .errors import StatementError
 from .notebook import CellRun
 from .syntax.scope import Scope
 from .syntax.tokens import tokens
+from .syntax.vocabulary import CONSTANTS, USAGE
 
 Call = tuple[str, tuple[Any, ...], dict[str, Any]]  # a method of a context, its arguments and its options
 
@@ -22,6 +23,7 @@ class Declaration(NamedTuple):
     apply: Callable[[Scope], Scope]
     call: Call
     run: CellRun | None = None  # for a hypothesis, the run of a notebook's cell that assumed it
+    confines: frozenset[str] = frozenset()  # for a hypothesis on indices alone, the names of those indices
 
     def mentions(self, names: Iterable[str]) -> bool:
         return not {token for token, _ in tokens(self.text) if token}.isdisjoint(names)
@@ -39,7 +41,9 @@ class History:
 
         Whatever then no longer makes sense goes to `left_out`.
         """
-        place = next((k for k, old in enumerate(self.made) if new.name and old[:2] == new[:2]), None)
+        if new.name not in self.scope:
+            return self._with(new)
+        place = next((k for k, old in enumerate(self.made) if old[:2] == new[:2]), None)
         if place is None:
             return self._with(new)
         with suppress(StatementError):
@@ -95,10 +99,12 @@ class History:
                 return self.made.index(old)
         if superseded:
             return self.made.index(superseded[0])
+        if new.run is None:
+            return len(self.made)
         # A line that was added to a cell goes before the hypotheses of the cells that followed it.
         is_past_own_cell = False
         for place, old in enumerate(self.made):
-            if old.run is None or new.run is None:
+            if old.run is None:
                 continue
             if old.run.cell_id == new.run.cell_id:
                 is_past_own_cell = True
@@ -108,10 +114,11 @@ class History:
 
     def _with(self, new: Declaration) -> "History":
         scope = new.apply(self.scope)
-        # A cell's hypothesis is recorded even if it repeats another, which may later be withdrawn.
-        if scope == self.scope and new.run is None:
+        if scope is self.scope and new.run is None:
             return self
-        return History(scope, (*self.made, new))
+        confined = scope.restrictions[len(self.scope.restrictions) :]
+        confines = frozenset(index.name for condition in confined for index in condition.free)
+        return History(scope, self.made + (new._replace(confines=confines),))  # noqa: RUF005
 
 
 def _inserted(
@@ -122,18 +129,35 @@ def _inserted(
         with suppress(StatementError):
             return _replayed([*before, new, *after], new, left_out)
     # It needs a later name or hypothesis, so it goes last, with all that needs it.
-    waiting, ready = [new], list[Declaration]()
+    waiting, ready = [new], []
     for later in after:
-        (waiting if later.mentions(other.name for other in waiting) else ready).append(later)
+        if later.mentions(other.name for other in waiting) or any(
+            _must_follow(later, other, is_new=other is new) for other in waiting
+        ):
+            waiting.append(later)
+        else:
+            ready.append(later)
     return _replayed([*before, *ready, *waiting], new, left_out)
+
+
+def _must_follow(later: Declaration, earlier: Declaration, *, is_new: bool) -> bool:
+    """Whether their order decides what the earlier one means, or whether one confines the other."""
+    if later.name in (*CONSTANTS, *USAGE):  # the earlier one may have meant the built-in e
+        return not is_new and earlier.mentions([later.name])
+    if later.kind != "hypothesis" or earlier.kind != "hypothesis":
+        return False
+    return later.mentions(earlier.confines) or earlier.mentions(later.confines)
 
 
 def _replayed(
     declarations: list[Declaration], new: Declaration | None, left_out: list[Declaration]
 ) -> History:
-    """Only a fault in the new declaration is an error."""
+    """Only a fault in the new declaration is an error. A hypothesis goes when one that confined it does."""
     history = History()
     for declaration in declarations:
+        if declaration.kind == "hypothesis" and any(declaration.mentions(lost.confines) for lost in left_out):
+            left_out.append(declaration)
+            continue
         try:
             history = history._with(declaration)
         except StatementError:

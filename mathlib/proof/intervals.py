@@ -195,6 +195,10 @@ class Evaluator:
                 return Fraction(0) if exact and value == 1 else self._function(name, value)
             case "step" if not is_complex(value) and (-1 not in sign(value) or sign(value) == {-1}):
                 return Fraction(-1 not in sign(value))
+            case "real" if not is_complex(value):
+                return value
+            case "real" if 0 not in sign(value.imag):
+                raise Undefined("outside the domain")
             case "Abs":
                 return abs(value)
             case "factorial" if exact and value <= MAX_FACTORIAL:

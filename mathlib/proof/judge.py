@@ -10,7 +10,8 @@ from .advice import on_hypotheses, on_obstacle
 from .clock import Budget
 from .errors import Undecided
 from .evaluated import has_calculus, search_evaluated
-from .kernel.theorem import Lemma, Theorem
+from .kernel import Certificate, Lemma
+from .readings import ambiguity
 from .search.counterexample import Counterexample
 from .search.trials import Search
 from .syntax.definitions import Named
@@ -28,9 +29,10 @@ class Outcome(NamedTuple):
     """A goal with its theorem, or with its counterexample, or with what stood in the way of both."""
 
     goal: Goal
-    theorem: Theorem | None = None
+    theorem: Certificate | None = None
     counterexample: Counterexample | None = None
     obstacle: str = ""
+    has_two_readings: bool = False
 
     @property
     def why_not(self) -> str:
@@ -45,6 +47,25 @@ def judge(
 
     Without `persist`, the kernel makes one direct attempt and no tactic is tried. The search is the same.
     """
+    outcome = _as_declared(scope, claim, lemmas, budget, persist=persist)
+    return on_one_reading(scope, outcome, budget)
+
+
+def on_one_reading(scope: Scope, outcome: Outcome, budget: Budget) -> Outcome:
+    """The outcome, unless it rests on holding fixed a letter that was meant as a function."""
+    if outcome.obstacle or (outcome.counterexample and outcome.counterexample.undefined):
+        return outcome
+    try:
+        doubt = budget.run(lambda: ambiguity(outcome.goal, is_refuted=outcome.theorem is None))
+    except Undecided as reason:
+        return Outcome(outcome.goal, obstacle=on_obstacle(scope, outcome.goal, reason))
+    return Outcome(outcome.goal, obstacle=str(doubt), has_two_readings=True) if doubt else outcome
+
+
+def _as_declared(
+    scope: Scope, claim: Claim, lemmas: Sequence[Lemma], budget: Budget, *, persist: bool
+) -> Outcome:
+    """The outcome when every letter is just what it was declared to be."""
     values = [value for lemma in lemmas for value in lemma.values.values()]
     goal = scope.goal(claim, values)
     outcome = weigh(scope, goal, lemmas, budget, persist=persist)
@@ -78,7 +99,7 @@ def can_hold(goal: Goal, budget: Budget) -> bool:
 def weigh(
     scope: Scope, goal: Goal, lemmas: Sequence[Lemma], budget: Budget, *, persist: bool = True
 ) -> Outcome:
-    """A proof stands if its hypotheses were seen to hold, at more than one size, with no counterexample."""
+    """A proof stands if the search tried points at more than one size, and found no counterexample."""
     # A claim about something that exists is not refuted by one value at which it fails.
     existential = any(lemma.theorem.statement.witnesses for lemma in lemmas)
     search = Search(replace(goal, claim=_NOTHING) if existential else goal)
@@ -102,12 +123,14 @@ def weigh(
         raise RuntimeError(f"the checker contradicts itself: it proved {plain(goal.claim)}, yet {found}")
     if found:
         return Outcome(goal, counterexample=found)
-    if goal.hypotheses and not (search.admitted if obstacle else search.convincing):
+    if theorem is not None and search.convincing:
+        return Outcome(goal, theorem)
+    if goal.hypotheses and not (obstacle and search.admitted):
         vacuous = on_hypotheses(goal, seen=bool(search.admitted))
         return Outcome(goal, obstacle=f"{vacuous} Apart from that, {obstacle}" if obstacle else vacuous)
-    if obstacle:
-        return Outcome(goal, obstacle=obstacle)
-    return Outcome(goal, theorem)
+    return Outcome(
+        goal, obstacle=obstacle or "there is a proof, but too few points could be tried to test it."
+    )
 
 
 def _attempt(budget: Budget, task: Callable[[], T], share: float = 1.0) -> T | None:

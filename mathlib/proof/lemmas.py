@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 
 from .bounds import MAX_SIZE
 from .errors import StatementError
-from .kernel.substitute import whole
-from .kernel.theorem import Lemma, Theorem
+from .kernel import Certificate, Lemma
 from .render.words import listing
 from .syntax.definitions import Named
+from .syntax.operations import Op, Sort
 from .syntax.parser import Parser
 from .syntax.reader import read_one
 from .syntax.scope import Scope
-from .syntax.tree import OUTCOME, PROBABILITY, Node, Size
+from .syntax.substitute import axes, entry, whole
+from .syntax.tree import OUTCOME, PROBABILITY, ZERO, Claim, Node, Size
+from .tactics.strategy import is_real
+from .theorems import Theorem
 
 
 class Use(NamedTuple):
@@ -34,11 +37,11 @@ def read_lemma(scope: Scope, results: Mapping[str, Theorem], use: object) -> Lem
     if not isinstance(found, Theorem):
         derived = ", ".join(map(repr, results)) or "nothing yet"
         raise StatementError(f"expected use(...) of a theorem, or of a label from this context: {derived}")
-    return _Reader(scope, found, given).lemma()
+    return _Reader(scope, found._certificate, given).lemma()
 
 
 class _Reader:
-    def __init__(self, scope: Scope, theorem: Theorem, given: Mapping[str, Any]) -> None:
+    def __init__(self, scope: Scope, theorem: Certificate, given: Mapping[str, Any]) -> None:
         self.scope, self.theorem, self.given = scope, theorem, given
         self.parts = parts = theorem.statement.parts
         self.label = theorem.label or "the theorem"
@@ -49,9 +52,10 @@ class _Reader:
         self.sizes = list(
             dict.fromkeys(s for part in parts for s in part.symbolic_sizes if s != OUTCOME.size)
         )
-        in_passing = [name for step in theorem.steps for name in step.goal.variables]
-        if unknown := given.keys() - {*self.entries, *self.functions, *self.sizes, *in_passing}:
-            names = ", ".join([*self.entries, *self.functions, *self.sizes]) or "none"
+        own = [name for name in [*self.entries, *self.functions, *self.sizes] if name != PROBABILITY.name]
+        in_passing = {name for step in theorem.steps for name in step.goal.variables} - {PROBABILITY.name}
+        if unknown := given.keys() - {*own, *in_passing}:
+            names = ", ".join(own) or "none"
             raise StatementError(f"{self.label} has no variable {min(unknown)}; it has {names}")
 
     def lemma(self) -> Lemma:
@@ -99,7 +103,7 @@ class _Reader:
                 values[name] = self._value(name, self.given[name], sizes)
             elif name == PROBABILITY.name and name in self.scope.variables:
                 values[name] = whole(PROBABILITY)
-            elif name in self.scope.names:
+            elif name in self.scope:
                 with suppress(StatementError):
                     values[name] = self._value(name, name, sizes)
         return values
@@ -112,9 +116,12 @@ class _Reader:
             value = parser.passed(parser.value(source), source, slots)
             if value.shape and slots:
                 parser.fail(f"this has more axes than {name}; name a row, as in a[x]", source)
+            element = entry(value.whole, axes(value.whole))
+            if element.sort is Sort.COMPLEX and not is_real(self.scope.goal(Claim(element, "==", ZERO))):
+                parser.fail(f"{self.label} is about a real {name}, and this may not be real", source)
             return value.whole
         if source.kind != "name" or source.text not in self.scope.definitions:
             raise StatementError(
                 f"{name} is a function; give the name of a definition with one parameter", text
             )
-        return Node("call", name=source.text)
+        return Node(Op.CALL, name=source.text)

@@ -17,11 +17,12 @@ from .search.trials import Search
 from .search.variation import varies
 from .syntax.answers import as_meant, decimal_places
 from .syntax.arrays import Array, spelt
+from .syntax.operations import Op
 from .syntax.parser import parse_array
 from .syntax.reader import read, read_one
 from .syntax.scope import Scope
 from .syntax.symbols import Symbols
-from .syntax.tree import OUTCOME, PROBABILITY, Claim, fn, ratio
+from .syntax.tree import OUTCOME, PROBABILITY, Claim, apply, ratio
 from .verdict import Verdict, verdict_on
 
 
@@ -143,7 +144,7 @@ class Question:
         places = min(given, decimal_places(read_one(self.value)) or given)
         if places < 2:
             return None
-        close = Claim(fn("Abs", claim.gap), "<=", ratio(1, 2 * 10**places))
+        close = Claim(apply(Op.ABS, claim.gap), "<=", ratio(1, 2 * 10**places))
         return places if judge(self.scope, close, [], budget).theorem is not None else None
 
 

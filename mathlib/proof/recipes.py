@@ -9,8 +9,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from .history import Call, History
-from .kernel.theorem import Theorem
 from .lemmas import Use
+from .theorems import Theorem
 
 Recipe = dict[str, Any]
 

@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from . import kernel
 from .clock import Budget
 from .errors import ProofError, StatementError
 from .judge import Outcome, can_hold, judge
-from .kernel import theorem as kernel
-from .kernel.theorem import Lemma, Theorem
+from .kernel import Certificate, Lemma
 from .lemmas import read_lemma
 from .syntax.parser import parse_array, parse_step
 from .syntax.plain import plain
 from .syntax.scope import Scope
-from .syntax.tree import Claim
+from .syntax.tree import Claim, relation_of
+from .theorems import Theorem
 
 
 class Link(NamedTuple):
@@ -40,11 +41,11 @@ def read_links(scope: Scope, results: Mapping[str, Theorem], start: str, steps: 
             raise StatementError('write each step as a pair of strings: ("== next line", "reason")')
         claim, side = parse_step(scope, side, step[0])
         links.append(Link(claim, step[1], [read_lemma(scope, results, use) for use in step[2:]]))
-    kernel.relation_of(link.claim.relation for link in links)
+    relation_of(link.claim.relation for link in links)
     return links
 
 
-def proved(outcome: Outcome, name: str) -> Theorem:
+def proved(outcome: Outcome, name: str) -> Certificate:
     """The outcome's theorem. If it has none, `ProofError` says why."""
     if outcome.theorem is None:
         state = "false" if outcome.counterexample else "undecided"
@@ -52,7 +53,7 @@ def proved(outcome: Outcome, name: str) -> Theorem:
     return outcome.theorem
 
 
-def prove_chain(scope: Scope, label: str, links: Sequence[Link], budget: Budget) -> Theorem:
+def prove_chain(scope: Scope, label: str, links: Sequence[Link], budget: Budget) -> Certificate:
     """Prove each link in turn, and join them, provided that their hypotheses can all hold at once."""
     theorems = [
         proved(judge(scope, claim, lemmas, budget), f"step {number} of {label!r} ({reason})")

@@ -2,7 +2,7 @@
 
 from mathlib.book.extension.hypotheses import Share, shares
 from mathlib.proof import Context
-from mathlib.proof.render.blocks import block_of
+from tests.proof.helpers import laid_out
 
 DECLARED = [r"\text{all } q_{i} > 0", r"s \in \mathbb{R}", r"\sum_{i} q_{i} = 1", r"1 \le i \le n"]
 
@@ -12,7 +12,7 @@ def block(label, start, *assumed, kind="distribution"):
     c.index("i", size="n")
     getattr(c, kind)("q[i]")
     c.real("s", "t")
-    return block_of(c.given(*assumed).derive(label, start, (f"== {start} + 0", "add nothing")))
+    return laid_out(c.given(*assumed).derive(label, start, (f"== {start} + 0", "add nothing")))
 
 
 def test_what_is_shared_is_stated_once_and_what_is_special_each_time():

@@ -4,8 +4,9 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
+from mathlib.proof.syntax.operations import ANALYTIC, PARTIAL, Op
 from mathlib.proof.syntax.scope import Goal
-from mathlib.proof.syntax.tree import ANALYTIC, PROBABILITY, Claim, neg, num
+from mathlib.proof.syntax.tree import PROBABILITY, Claim, neg, num
 
 
 class Mutant(NamedTuple):
@@ -18,18 +19,20 @@ class Mutant(NamedTuple):
 def _anywhere(node, change):
     """The trees that differ from this one by one change, made to a part that stands for a number."""
     yield from change(node)
-    if node.op in ("var", "delta", "place", "independent"):
+    if node.op in (Op.VAR, Op.DELTA, Op.PLACE, Op.INDEPENDENT):
         return
     for place, arg in enumerate(node.args):
-        subscript = arg.op == "index" or (node.op == "call" and arg.op == "num")
-        fixed = (place and node.op in (*ANALYTIC, "D")) or (not place and node.op in ("if", "pick"))
+        subscript = arg.op is Op.INDEX or (node.op is Op.CALL and arg.op is Op.NUM)
+        fixed = (place and node.op in (*ANALYTIC, *PARTIAL, Op.DERIVATIVE)) or (
+            not place and node.op in (Op.IF, Op.PICK)
+        )
         if not subscript and not fixed:
             for new in _anywhere(arg, change):
                 yield _with(node, place, new)
 
 
 def _with(node, place, new):
-    return new if node.op == "as" else node.having(*node.args[:place], new, *node.args[place + 1 :])
+    return new if node.op is Op.SHORTHAND else node.having(*node.args[:place], new, *node.args[place + 1 :])
 
 
 def _claims(named, change):
@@ -47,24 +50,26 @@ def sign(named):
     claim = named.step.goal.claim
 
     def change(node):
-        if node.op == "neg":
+        if node.op is Op.NEG:
             yield node.args[0]
-        elif node in (claim.left, claim.right) and node != num(0) and node.op != "var":
+        elif node in (claim.left, claim.right) and node != num(0) and node.op is not Op.VAR:
             yield neg(node)
-        if node.op == "add":
-            yield from (_with(node, k, neg(term)) for k, term in enumerate(node.args) if term.op != "neg")
+        if node.op is Op.ADD:
+            yield from (
+                _with(node, k, neg(term)) for k, term in enumerate(node.args) if term.op is not Op.NEG
+            )
 
     return _claims(named, change)
 
 
 def constant(named):
-    return _claims(named, lambda node: [num(node.value + 1)] * (node.op == "num"))
+    return _claims(named, lambda node: [num(node.value + 1)] * (node.op is Op.NUM))
 
 
 def index(named):
     def change(node):
-        for place, arg in enumerate(node.args if node.op in ("var", "call", "delta") else ()):
-            if arg.op == "index" and not arg.hidden:
+        for place, arg in enumerate(node.args if node.op in (Op.VAR, Op.CALL, Op.DELTA) else ()):
+            if arg.op is Op.INDEX and not arg.hidden:
                 others = [
                     other for other in named.scope.indices.values() if other.size == arg.size and other != arg
                 ]
@@ -75,10 +80,10 @@ def index(named):
 
 def dropped_factor(named):
     def change(node):
-        if node.op == "mul":
+        if node.op is Op.MUL:
             rests = (node.args[:k] + node.args[k + 1 :] for k in range(len(node.args)))
             yield from (node.having(*rest) if len(rest) > 1 else rest[0] for rest in rests)
-        elif node.op == "div":
+        elif node.op is Op.DIV:
             yield node.args[0]
 
     return _claims(named, change)

@@ -13,7 +13,8 @@ from mathlib.proof.errors import Undecided
 from mathlib.proof.judge import weigh
 from mathlib.proof.search.integers import writers
 from mathlib.proof.search.points import Sampler
-from mathlib.proof.syntax.tree import ANALYTIC, by_name
+from mathlib.proof.syntax.operations import ANALYTIC, Op
+from mathlib.proof.syntax.tree import by_name
 from tests.proof.helpers import kernel_accepts
 from tests.proof.oracle import Oracle, mp
 
@@ -76,7 +77,7 @@ def _points(goal):
     chance = random.Random(97)
     for lengths in [(2, 2, 2), (3, 2, 1), (2, 3, 2), (1, 4, 1)]:
         sizes = {name: lengths[place % 3] for place, name in enumerate(goal.symbolic_sizes)}
-        if any(h.left.op == "independent" for h in goal.hypotheses):
+        if any(h.left.op is Op.INDEPENDENT for h in goal.hypotheses):
             sizes = {name: min(size, 2) for name, size in sizes.items()}
         # Some choices of whole numbers allow no point: z[i] > z[j] has none with i == j.
         choices = (list(_drawn(writer, sizes, chance)) for writer in islice(writers(goal, sizes, []), 4))

@@ -10,6 +10,7 @@ from mathlib.page.opening import setting, working
 from mathlib.proof import Context
 from mathlib.proof.render.display import WITH_RECIPES, Block
 from tests.page.helpers import ask, statuses
+from tests.proof.helpers import laid_out
 
 
 def carried(shown):
@@ -32,7 +33,7 @@ def test_a_senseless_request_gets_an_error(text):
 
 
 def test_a_replay_gives_each_steps_verdict():
-    assert ask("replay", recipe=carried(theory.gibbs)) == {"verdicts": ["proved for every n"] * 2}
+    assert ask("replay", recipe=carried(laid_out(theory.gibbs))) == {"verdicts": ["proved for every n"] * 2}
 
 
 def test_an_answer_is_typeset_and_judged_by_its_own_question():
@@ -57,7 +58,9 @@ def trusting():
     c.assume("t > 0")
     cited = c.cite("area", "It is small.", "Integral(exp(-u**4), (u, 0, oo)) < 1", source="A table")
     steps = ("< 1 + delta(i, j)", "the table", cited), ("== 1", ""), ("< 1 + t", "`t` is positive")
-    return carried(c.derive("all", "Integral(exp(-u**4), (u, 0, oo)) + delta(i, j)", *steps, where="i != j"))
+    return carried(
+        laid_out(c.derive("all", "Integral(exp(-u**4), (u, 0, oo)) + delta(i, j)", *steps, where="i != j"))
+    )
 
 
 def test_a_derivation_opens_under_its_own_hypotheses_and_lemmas(trusting):
@@ -82,5 +85,5 @@ def test_a_block_carries_its_recipe_only_while_the_site_is_built(monkeypatch):
     assert Block.from_html(theory.gibbs._repr_html_()).recipe is None
     monkeypatch.setenv(WITH_RECIPES, "1")
     block = Block.from_html(theory.gibbs._repr_html_())
-    assert block.recipe == carried(theory.gibbs)
+    assert block.recipe == carried(laid_out(theory.gibbs))
     assert "recipe" not in block.to_html()

@@ -6,6 +6,7 @@ import pytest
 
 from mathlib.page.examples import EXAMPLES
 from mathlib.page.language import MAX_CHARACTERS, MAX_LINES, sides
+from mathlib.proof.judge import judge
 from tests.page.helpers import ask, statuses
 
 
@@ -177,3 +178,23 @@ def test_a_question_is_told_apart_by_the_declarations_above_it_and_by_nothing_el
 
     assert setting("let f = x^2") != setting("let f = x^3")
     assert setting("let f = x^2") == setting("\nlet  f = x^2  # a square\nf >= 0")
+
+
+def test_all_the_lines_of_a_sheet_share_one_time_limit(monkeypatch):
+    now = [0.0]
+
+    def spend_eight_seconds(*arguments, **options):
+        now[0] += 8
+        return judge(*arguments, **options)
+
+    monkeypatch.setattr("mathlib.proof.clock._now", lambda: now[0])
+    monkeypatch.setattr("mathlib.page.verdicts.judge", spend_eight_seconds)
+    sheet = "\n".join(f"{k} + 1 = 1 + {k}" for k in range(6))
+    for _ in range(2):  # pressing Check again starts the time again
+        assert list(statuses(sheet).values()) == ["proved"] * 3 + ["undecided"] * 3
+    assert "the whole sheet passed its limit" in ask("check", text=sheet, line=6)["detail"][0]
+
+
+@pytest.mark.parametrize("sheet", ["3!=7", "6\n= 3!=7"])
+def test_a_bang_before_an_equals_sign_is_not_checked_on_a_guess(sheet):
+    assert list(statuses(sheet).values()) == ["error"]

@@ -4,6 +4,7 @@ from mathlib.proof import Context
 from mathlib.proof.clock import Budget
 from mathlib.proof.errors import Undecided
 from mathlib.proof.lemmas import read_lemma
+from mathlib.proof.render.blocks import block_of
 from mathlib.proof.syntax.parser import parse_claim
 from mathlib.proof.tactics.strategy import prove
 
@@ -48,6 +49,11 @@ def status(c, statement, *uses):
     goal = c._scope.goal(parse_claim(c._scope, statement), values, through_sizes=True)
     assert kernel_accepts(goal, lemmas) == bool(verdict), verdict
     return verdict.status
+
+
+def laid_out(theorem):
+    """How a theorem is laid out."""
+    return block_of(theorem._certificate)
 
 
 def lines(text):

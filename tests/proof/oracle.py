@@ -3,9 +3,11 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
+from operator import eq, ge, gt, le, lt, ne
 
 import mpmath
 
+from mathlib.proof.syntax.operations import Op
 from mathlib.proof.syntax.tree import ALLOWED, OUTCOME, PROBABILITY, ZERO_LOG_ZERO, by_name
 
 mp = mpmath.MPContext()
@@ -38,17 +40,30 @@ def power(base, exponent):
     return checked(base, mp.im(base) or mp.re(base) >= 0 or mp.isint(exponent)) ** exponent
 
 
+def real(value):
+    return checked(mp.re(value), abs(mp.im(value)) < STEP)
+
+
+RELATIONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 OPERATIONS = {
-    **{name: getattr(mp, name) for name in ["sin", "cos", "sinh", "cosh", "tanh", "factorial"]},
-    **{"exp": exp, "log": log, "pow": power, "Abs": abs, "Max": max, "Min": min},
-    "add": lambda *terms: mp.fsum(terms),
-    "mul": lambda *factors: mp.fprod(factors),
-    "neg": lambda a: -a,
-    "div": lambda a, b: a / b,
-    "sqrt": lambda a: power(a, mp.mpf(1) / 2),
-    "atanh": lambda a: mp.atanh(checked(a, abs(a) < 1)),
-    "delta": lambda a, b: mp.mpf(a == b),
-    "step": lambda a: mp.mpf(a >= 0),
+    **{op: getattr(mp, op.text) for op in [Op.SIN, Op.COS, Op.SINH, Op.COSH, Op.TANH, Op.FACTORIAL]},
+    **{Op.EXP: exp, Op.LOG: log, Op.POW: power, Op.ABS: abs, Op.LARGER: max, Op.SMALLER: min},
+    Op.ADD: lambda *terms: mp.fsum(terms),
+    Op.MUL: lambda *factors: mp.fprod(factors),
+    Op.NEG: lambda a: -a,
+    Op.DIV: lambda a, b: a / b,
+    Op.SQRT: lambda a: power(a, mp.mpf(1) / 2),
+    Op.ATANH: lambda a: mp.atanh(checked(a, abs(a) < 1)),
+    Op.DELTA: lambda a, b: mp.mpf(a == b),
+    Op.STEP: lambda a: mp.mpf(a >= 0),
+    Op.AND: lambda *conditions: mp.mpf(all(conditions)),
+    Op.OR: lambda *conditions: mp.mpf(any(conditions)),
+    Op.NOT: lambda condition: mp.mpf(not condition),
+    Op.AS_REAL: real,
+    Op.AS_WHOLE: lambda a: checked(a, mp.isint(a)),
+    Op.PI: lambda: +mp.pi,
+    Op.IMAGINARY: lambda: mp.j,
+    Op.INFINITY: lambda: mp.inf,
 }
 
 
@@ -75,42 +90,48 @@ class Oracle:
     def __call__(self, node):
         args = node.args
         match node.op:
-            case "num" | "size" | "index":
+            case Op.NUM | Op.SIZE | Op.INDEX:
                 return mp.mpf(self.indices.get(node) or self.sizes.get(node.name, node.value))
-            case "const":
-                return {"pi": +mp.pi, "I": mp.j, "oo": mp.inf}[node.name]
-            case "var":
+            case Op.EQUALITY | Op.ORDER:
+                return mp.mpf(RELATIONS[node.name](*map(self, args)))
+            case Op.PARTIAL_SUM | Op.PARTIAL_PRODUCT:
+                lower, upper = map(self, args[2:])
+                terms = (inner(args[0]) for (k,), inner in self.cases([args[1]]) if lower <= k <= upper)
+                return mp.fsum(terms) if node.op is Op.PARTIAL_SUM else mp.fprod(terms)
+            case Op.VAR:
                 return self.values[self.entry(node)]
-            case "as":
+            case Op.SHORTHAND:
                 return self(args[0])
-            case "place":
+            case Op.PLACE:
                 return min(max(self(args[0]), 1), self.sizes.get(node.size, node.size))
-            case "if":
+            case Op.IF | Op.GUARDED:
                 return self(args[1] if self(args[0]) else args[2])
-            case "independent":
+            case Op.INDEPENDENT:
                 return mp.one
-            case "pick":
+            case Op.PICK:
                 return self(args[int(self(args[0]))])
-            case "sum" | "prod":
+            case Op.SUM | Op.PRODUCT:
                 terms = (inner(args[0]) for _, inner in self.cases([args[1]]))
-                return mp.fsum(terms) if node.op == "sum" else mp.fprod(terms)
-            case "max" | "min":
-                return {"max": max, "min": min}[node.op](inner(args[0]) for _, inner in self.cases([args[1]]))
-            case "mul" if node.name == ZERO_LOG_ZERO:
+                return mp.fsum(terms) if node.op is Op.SUM else mp.fprod(terms)
+            case Op.MAX | Op.MIN:
+                return {Op.MAX: max, Op.MIN: min}[node.op](
+                    inner(args[0]) for _, inner in self.cases([args[1]])
+                )
+            case Op.MUL if node.name == ZERO_LOG_ZERO:
                 return self.conventional(args)
-            case "E":
+            case Op.EXPECTATION:
                 return mp.fsum(inner(PROBABILITY) * inner(args[0]) for _, inner in self.cases([args[1]]))
-            case "call":
+            case Op.CALL:
                 return self.call(self.definitions[node.name], args) + self.nudge(node)
-            case "D" if args[1].op == "call":
+            case Op.DERIVATIVE if args[1].op is Op.CALL:
                 high, low = (self.at(args[1], self.nudge(args[1]) + h)(args[0]) for h in (STEP, -STEP))
                 return (high - low) / (2 * STEP)
-            case "D":
+            case Op.DERIVATIVE:
                 high, low = (self.at(args[1], self(args[1]) + h)(args[0]) for h in (STEP, -STEP))
                 return (high - low) / (2 * STEP)
-            case "limit" | "integral" | "series":
+            case Op.LIMIT | Op.INTEGRAL | Op.SERIES:
                 return analytic(node.op, lambda x: self.at(args[1], x)(args[0]), *map(self, args[2:]))
-        return OPERATIONS[node.kind](*map(self, args))
+        return OPERATIONS[node.op](*map(self, args))
 
     def independently(self, names):
         """The law in which each entry of these variables draws an outcome of its own."""
@@ -125,7 +146,7 @@ class Oracle:
 
     def nudge(self, call):
         """What a derivative by a defined name has added to it."""
-        indexed = all(slot.op == "index" for slot in self.definitions[call.name].head.args)
+        indexed = all(slot.op is Op.INDEX for slot in self.definitions[call.name].head.args)
         return self.values.get(self.entry(call), 0) if indexed else 0
 
     def conventional(self, factors):
@@ -139,11 +160,11 @@ class Oracle:
     def call(self, definition, args):
         values, indices = dict(self.values), {}
         for slot, arg in zip(definition.head.args, args, strict=True):
-            if slot.op == "index":
+            if slot.op is Op.INDEX:
                 indices[slot] = int(self(arg))
                 continue
             axes = []
-            while arg.op == "vector":
+            while arg.op is Op.VECTOR:
                 arg, axis = arg.args
                 axes.append(axis)
             values |= {(slot.name, place): inner(arg) for place, inner in self.cases(axes)}
@@ -167,12 +188,12 @@ class Oracle:
 
 
 def analytic(op, function, *ends):
-    if op == "limit":
+    if op is Op.LIMIT:
         return function(mp.sign(ends[0]) * 10**25 if mp.isinf(ends[0]) else ends[0] + mp.mpf(10) ** -25)
-    if op == "series" and mp.isfinite(ends[1]):
+    if op is Op.SERIES and mp.isfinite(ends[1]):
         return mp.fsum(function(mp.mpf(k)) for k in range(int(ends[0]), int(ends[1]) + 1))
     with mp.workdps(20):
-        if op == "series":
+        if op is Op.SERIES:
             return mp.nsum(function, ends)
         stops = sorted((x for x in range(-12, 13, 3) if min(ends) < x < max(ends)), reverse=ends[0] > ends[1])
         return mp.quad(function, [ends[0], *stops, ends[1]])

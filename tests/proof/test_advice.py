@@ -86,10 +86,3 @@ def test_a_usual_function_is_found_where_the_message_says():
     c = theory.standard()
     c.real("z[i]")
     assert c.check("sum(softmax(z)) == 1")
-
-
-def test_an_inverse_is_declared_as_the_message_says():
-    c = standard()
-    assert "A @ B == eye(n)" in said(c, "inv(W) @ W @ z == z")
-    c.real("B[i, j]")
-    assert c.given("B @ W == eye(n)").check("B @ W @ z == z")

@@ -6,19 +6,19 @@ import sympy as sp
 from mathlib import theory
 from mathlib.proof import ProofError
 from mathlib.proof.search.trials import Search
-from tests.proof.helpers import goal_of, standard
+from tests.proof.helpers import goal_of, laid_out, standard
 
 
 def test_a_derivation_states_its_conclusion_its_hypotheses_and_how_each_step_was_checked():
-    block = standard("r > 1").derive(
+    theorem = standard("r > 1").derive(
         "chain", "Sum(q[i] * r, i)", ("== r", "`q` sums to one"), ("> 1", "given"), (">= 0", "plainly")
     )
-    assert block.claim == r"\sum_{i} q_{i}\,r > 0"
+    assert laid_out(theorem).claim == r"\sum_{i} q_{i}\,r > 0"
     assert {r"\text{all } q_{i} > 0", r"\sum_{i} q_{i} = 1", "r > 1", r"1 \le i \le n"} <= set(
-        block.hypotheses
+        laid_out(theorem).hypotheses
     )
-    assert [row.method for row in block.rows] == ["for every n", "by algebra", "by algebra"]
-    assert block.rows[0].reason == ("", "q", " sums to one")
+    assert [row.method for row in laid_out(theorem).rows] == ["for every n", "by algebra", "by algebra"]
+    assert laid_out(theorem).rows[0].reason == ("", "q", " sums to one")
 
 
 def test_a_false_step_is_named_with_a_counterexample():
@@ -70,7 +70,9 @@ def test_a_chosen_counterexample_is_verified_and_shown_exactly():
 
 def test_a_cited_theorem_is_still_searched():
     c = standard()
-    assert c.cite("jensen", "Jensen", "E(X)**2 <= E(X**2)", source="Jensen").rows[0].status == "cited"
+    assert (
+        laid_out(c.cite("jensen", "Jensen", "E(X)**2 <= E(X**2)", source="Jensen")).rows[0].status == "cited"
+    )
     with pytest.raises(ProofError, match="is false"):
         c.cite("jensen", "Jensen", "E(X)**2 >= E(X**2)", source="Jensen")
 
@@ -120,5 +122,5 @@ def test_labels_and_reasons_stay_text():
     ],
 )
 def test_zero_log_zero_is_listed_where_it_can_arise(term, stated):
-    block = standard("0 * log(0) == 0").derive("same", term, (f"== {term}", ""))
-    assert (r"0 \log 0 = 0" in block.hypotheses) == stated
+    theorem = standard("0 * log(0) == 0").derive("same", term, (f"== {term}", ""))
+    assert (r"0 \log 0 = 0" in laid_out(theorem).hypotheses) == stated

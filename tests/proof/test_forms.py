@@ -7,7 +7,7 @@ from mathlib.proof.render.printer import Printer
 from mathlib.proof.syntax.hypotheses import with_condition
 from mathlib.proof.syntax.parser import parse_claim, parse_expression
 from mathlib.proof.syntax.plain import plain
-from tests.proof.helpers import kernel_accepts
+from tests.proof.helpers import kernel_accepts, laid_out
 from tests.proof.language_cases import cases, context
 
 CONTEXT = context()
@@ -59,8 +59,12 @@ def test_a_form_is_typeset_as_it_was_written(text, printed):
 def test_a_verdict_tells_a_condition_from_a_hypothesis_for_all():
     assert "z[i] > z[j];" in CONTEXT.check("p(i) > p(j)", where="z[i] > z[j]").detail
     assert "z[i] >= z[j] for all i, j" in CONTEXT.given("z[i] >= z[j]").check("z[i] >= z[1]").detail
-    block = CONTEXT.given("z[j] < z[1]", where="j != 1").derive("top", "z[j]", ("< z[1]", ""), where="j > 1")
-    assert {r"z_{j} < z_{1} \text{ for all } j \text{ such that } j \ne 1", "j > 1"} <= set(block.hypotheses)
+    theorem = CONTEXT.given("z[j] < z[1]", where="j != 1").derive(
+        "top", "z[j]", ("< z[1]", ""), where="j > 1"
+    )
+    assert {r"z_{j} < z_{1} \text{ for all } j \text{ such that } j \ne 1", "j > 1"} <= set(
+        laid_out(theorem).hypotheses
+    )
 
 
 def test_a_theorem_under_a_condition_is_used_only_where_that_holds():
@@ -71,7 +75,7 @@ def test_a_theorem_under_a_condition_is_used_only_where_that_holds():
 
 def test_independence_is_a_hypothesis_like_any_other():
     product = CONTEXT.derive("product", "E(X * Y)", ("== E(X) * E(Y)", ""))
-    assert any("independent" in tex for tex in product.hypotheses)
+    assert any("independent" in tex for tex in laid_out(product).hypotheses)
     assert CONTEXT.check("E(X * X) == E(X) * E(X)", CONTEXT.use(product, Y="X")).status == "refuted"
     assert not CONTEXT.check("E(X * Q[i]) == E(X) * E(Q[i])")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mathlib.proof import Context, ProofError, StatementError
-from tests.proof.helpers import goal_of, kernel_accepts, lines, standard, status
+from tests.proof.helpers import goal_of, kernel_accepts, laid_out, lines, standard, status
 
 CONVENTION = "0 * log(0) == 0"
 
@@ -93,7 +93,9 @@ def test_an_entrywise_product_of_arrays_does_not_read_as_a_matrix_product():
     c = standard()
     c.real("V[i, j]")
     c.define("tr(W)", "Sum(W[i, i], i)")
-    assert r"W \odot V" in c.derive("trace", "tr(W * V)", ("== Sum(W[i, i] * V[i, i], i)", "")).claim
+    assert (
+        r"W \odot V" in laid_out(c.derive("trace", "tr(W * V)", ("== Sum(W[i, i] * V[i, i], i)", ""))).claim
+    )
 
 
 def test_an_expectation_is_over_finite_laws():
@@ -113,16 +115,16 @@ def test_a_hypothesis_is_stated_with_its_for_all_and_its_range():
     c.real("x")
     c.assume("x >= k")
     assert "x >= k for all k from 1 to 3" in c.check("x >= 3").detail
-    shown = c.derive("at-least-three", "x", (">= 3", "")).hypotheses
+    shown = laid_out(c.derive("at-least-three", "x", (">= 3", ""))).hypotheses
     assert {r"x \ge k \text{ for all } k", r"1 \le k \le 3"} <= set(shown)
 
 
 def test_a_claim_about_some_sizes_does_not_say_every():
     c = standard("n >= 2")
-    detail, block = c.check("n * t > t").detail, c.derive("more", "n * t", ("> t", ""))
-    assert "every" not in detail + block.mark
+    detail, theorem = c.check("n * t > t").detail, c.derive("more", "n * t", ("> t", ""))
+    assert "every" not in detail + laid_out(theorem).mark
     assert "n >= 2" in detail
-    assert r"n \ge 2" in block.hypotheses
+    assert r"n \ge 2" in laid_out(theorem).hypotheses
 
 
 def test_a_chain_whose_links_need_different_sizes_is_refused():

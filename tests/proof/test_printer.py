@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from mathlib.proof import StatementError
 from mathlib.proof.render.brackets import pieces
 from mathlib.proof.render.printer import Printer
+from mathlib.proof.syntax.operations import Op
 from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.syntax.plain import plain
 from tests.proof.helpers import standard
@@ -45,10 +46,10 @@ def meaning(node):
     """The tree, up to the grouping of sums and products and where a minus sign sits in a product."""
     args, negations = [], 0
     for arg in map(meaning, node.args):
-        while node.op == "mul" and arg[0] == "neg":
+        while node.op is Op.MUL and arg[0] == "neg":
             arg, negations = arg[1], negations + 1
-        args += arg[1:] if arg[0] == node.op in ("add", "mul") else [arg]
-    found = (node.name or node.op, *([node.value] if node.op == "num" else args))
+        args += arg[1:] if arg[0] == node.op in (Op.ADD, Op.MUL) else [arg]
+    found = (node.name or node.op, *([node.value] if node.op is Op.NUM else args))
     for _ in range(negations):
         found = ("neg", found)
     return found

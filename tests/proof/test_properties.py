@@ -9,10 +9,11 @@ from hypothesis import HealthCheck, Phase, given, reject, settings
 from hypothesis import strategies as st
 
 from mathlib.proof.errors import Undecided
-from mathlib.proof.kernel import derivative, substitute, unfold
+from mathlib.proof.kernel import derivative, unfold
 from mathlib.proof.kernel.algebra import sums
 from mathlib.proof.kernel.algebra.readback import tree
 from mathlib.proof.kernel.reasoner import Reasoner
+from mathlib.proof.syntax import substitute
 from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.syntax.tree import ALLOWED, ZERO, Claim
 from tests.proof.helpers import standard

@@ -7,7 +7,7 @@ import pytest
 from mathlib.proof import ProofError, StatementError, answer
 from mathlib.proof.render.asked import Asked
 from mathlib.proof.replay import replay
-from tests.proof.helpers import standard
+from tests.proof.helpers import laid_out, standard
 
 
 @pytest.fixture(autouse=True)
@@ -199,7 +199,7 @@ def test_a_derivation_is_made_again_from_its_recipe_with_all_that_it_uses():
     cited = c.cite("area", "It is small.", "Integral(exp(-u**4), (u, 0, oo)) < 1", source="A table")
     steps = ("< log(g[i]) + 1", "", cited), ("<= g[i]", "", c.use("bound", t="g[i]"))
     theorem = c.derive("both", "log(g[i]) + Integral(exp(-u**4), (u, 0, oo))", *steps, where="i < n")
-    again = replay(json.loads(json.dumps(theorem.recipe)))
+    again = replay(json.loads(json.dumps(laid_out(theorem).recipe)))
     assert again is not theorem
     assert (again.statement, again.trusts) == (theorem.statement, {"area"})
 

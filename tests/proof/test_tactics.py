@@ -5,16 +5,15 @@ from dataclasses import replace
 import pytest
 
 from mathlib import theory
-from mathlib.proof import Context
+from mathlib.proof import Context, kernel
 from mathlib.proof.errors import Undecided
-from mathlib.proof.kernel import theorem as kernel
-from mathlib.proof.kernel.theorem import Slack
+from mathlib.proof.kernel import Slack
 from mathlib.proof.render.text import to_latex
 from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.tactics.adviser import Adviser
 from mathlib.proof.tactics.stock import instance, log_bound
 from mathlib.proof.tactics.task import assuming
-from tests.proof.helpers import goal_of, lines, status
+from tests.proof.helpers import goal_of, laid_out, lines, status
 
 BEST = "(1 - delta(j, 1)) * z[1] + delta(j, 1) > (1 - delta(j, 1)) * z[j]"
 
@@ -220,13 +219,13 @@ def test_a_box_rests_on_the_books_bound_once_whoever_found_it():
     assert [used.label for used in found.uses] == [theory.log_bound.label]
     assert log_bound().statement.parts[0].claim == theory.log_bound.statement.parts[0].claim
     box = c.theorem("both", "Both", found, named)
-    assert box.foundations(str, str) == "Rests on log-bound. Nothing is cited."
+    assert laid_out(box).foundations(str, str) == "Rests on log-bound. Nothing is cited."
 
 
 def test_a_found_step_joins_a_chain_and_its_mark_can_be_printed():
     theorem = course().derive("bound", "H(q)", ("<= log(n)", "Gibbs"), ("<= n - 1", "the tangent"))
-    assert "by log t ≤ t − 1" in theorem.mark
-    assert to_latex((theorem.mark.removeprefix("✓ "),)).isascii()
+    assert "by log t ≤ t − 1" in laid_out(theorem).mark
+    assert to_latex((laid_out(theorem).mark.removeprefix("✓ "),)).isascii()
 
 
 @pytest.mark.parametrize(

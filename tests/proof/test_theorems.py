@@ -9,8 +9,8 @@ import pytest
 
 from mathlib import theory
 from mathlib.proof import Context, ProofError, StatementError, Theorem, kernel
-from mathlib.proof.kernel.rules import Rule
-from tests.proof.helpers import standard, status
+from mathlib.proof.kernel import Rule
+from tests.proof.helpers import laid_out, standard, status
 
 
 @pytest.fixture
@@ -29,7 +29,8 @@ def tables():
 def test_a_theorem_cannot_be_made_or_changed_from_outside():
     theorem = theory.gibbs
     for attempt in (
-        lambda: Theorem(),
+        lambda: Theorem(theorem.statement),
+        lambda: kernel.Certificate(),
         lambda: type("Forged", (Theorem,), {}),
         lambda: dataclasses.replace(theorem, label="other"),
         lambda: setattr(theorem, "trusts", frozenset({"anything"})),
@@ -42,15 +43,14 @@ def test_a_theorem_cannot_be_made_or_changed_from_outside():
 
 def test_only_one_function_makes_a_theorem():
     root = Path(kernel.__file__).parents[2]
-    makers = [path.name for path in root.rglob("*.py") if "__new__(Theorem)" in path.read_text("utf-8")]
-    assert makers == ["theorem.py"]
+    makers = [path.name for path in root.rglob("*.py") if "__new__(Certificate)" in path.read_text("utf-8")]
+    assert makers == ["certificate.py"]
 
 
 def test_every_function_of_the_kernel_says_what_it_does():
     silent = [
         f"{path.name}: {node.name}"
         for path in Path(kernel.__file__).parent.rglob("*.py")
-        if path.name != "interface.py"
         for owner in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(owner, ast.Module | ast.ClassDef)
         for node in owner.body
@@ -65,7 +65,7 @@ def test_a_theorem_records_how_each_step_was_proved():
     (step,) = theory.log_bound.steps
     assert Rule.MEAN_VALUE in step.rules
     first, second = theory.gibbs.steps
-    assert [lemma.theorem for lemma in first.lemmas] == [theory.one_outcome_bound]
+    assert [lemma.theorem.label for lemma in first.lemmas] == ["one-outcome-bound"]
     assert (second.lemmas, second.reason) == ((), "both sum to one")
     assert (theory.gibbs.uses, theory.gibbs.trusts) == ((theory.one_outcome_bound,), frozenset())
 
@@ -107,10 +107,10 @@ def test_trust_is_inherited_and_stated():
     second = c.derive("second", "exp(2 * t)", (">= 1 + 2*t + 2*t**2 + 4*t**3/3", "", c.use(first, s="t")))
     box = c.theorem("box", "A title", second, c.prove("t > 0"))
     assert (second.uses, second.trusts, box.trusts) == ((first,), {"exp-cubic"}, {"exp-cubic"})
-    assert "trusting exp-cubic" in second.mark
+    assert "trusting exp-cubic" in laid_out(second).mark
     assert "Takes on trust: exp-cubic" in repr(box)
-    assert "Takes on trust: exp-cubic" in box.to_html()
-    assert 'data-theorem="box"' in box.to_html()
+    assert "Takes on trust: exp-cubic" in laid_out(box).to_html()
+    assert 'data-theorem="box"' in laid_out(box).to_html()
 
 
 def test_a_witness_is_not_every_value():

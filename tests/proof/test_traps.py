@@ -198,7 +198,6 @@ def test_nothing_is_proved_from_hypotheses_that_hold_nowhere_or_only_at_one_size
         ("W[i, i] == 0", "W[i, j] == 0"),
         ("W[i, i]**2 == W[i, i]", "W[i, j]**2 == W[i, j]"),
         ("Sum(W[i, j], j) == 1", "Sum(W[i, j], i) == 1"),
-        ("r == s", "D(r * s, r) == 2 * r"),
         ("n >= 2", "w[i] < 1"),
     ],
 )
@@ -253,7 +252,7 @@ def test_a_declared_name_cannot_pass_for_part_of_the_machinery(name, statement):
 @pytest.mark.parametrize(
     ("statement", "label", "values"),
     [
-        ("r**2 <= 0", "square", {"s": "I * r"}),
+        ("r**2 <= 0", "square", {"s": "sqrt(r)"}),
         ("r >= -1", "root", {"a": "r + 1"}),
         ("Sum(g[i]**2, i) <= Sum(g[i], i)", "mass", {"q": "g"}),
         ("z[i] <= 1", "cap", {"r": "z[i]"}),

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from ..syntax.tree import ZERO_LOG_ZERO, Node, div, fn, mul, neg, subtract
+from ..syntax.operations import Op
+from ..syntax.tree import ZERO_LOG_ZERO, Node, apply, div, mul, neg, subtract
 
 _MAX_POWER = 8
 
@@ -23,27 +24,32 @@ def reading(product: Node, is_defined: Callable[[Node], bool]) -> Node:
 
 def _product(*factors: Node) -> Node:
     """A product under the convention."""
-    return Node("mul", factors, ZERO_LOG_ZERO) if len(factors) > 1 else factors[0]
+    return Node(Op.MUL, factors, ZERO_LOG_ZERO) if len(factors) > 1 else factors[0]
 
 
 def _weighted(weight: Node, factor: Node, is_defined: Callable[[Node], bool]) -> Node:
     """The weight times the factor, by the distributive law, and log(a / b) = -log(b / a) or log a - log b."""
     args = factor.args
     if not is_defined(factor):
-        match factor.kind:
-            case "log" if args[0].op == "div" and not is_defined(args[0]):
+        match factor.op:
+            case Op.LOG if args[0].op is Op.DIV and not is_defined(args[0]):
                 top, bottom = args[0].args
                 if is_defined(div(bottom, top)):
-                    return neg(fn("xlogy", weight, div(bottom, top)))
-                return subtract(fn("xlogy", weight, top), fn("xlogy", weight, bottom))
-            case "log":
-                return fn("xlogy", weight, args[0])
-            case "add" | "neg":
+                    return neg(apply(Op.XLOGY, weight, div(bottom, top)))
+                return subtract(apply(Op.XLOGY, weight, top), apply(Op.XLOGY, weight, bottom))
+            case Op.LOG:
+                return apply(Op.XLOGY, weight, args[0])
+            case Op.ADD | Op.NEG:
                 return factor.having(*(_weighted(weight, arg, is_defined) for arg in args))
-            case "div" | "where":
+            case Op.DIV | Op.WHERE:
                 return factor.having(_weighted(weight, args[0], is_defined), *args[1:])
-            case "mul":
+            case Op.MUL if factor.name == ZERO_LOG_ZERO:
                 return reading(_product(weight, *args), is_defined)
-            case "pow" if args[1].op == "num" and 0 < args[1].value <= _MAX_POWER:
+            case Op.MUL:  # the weight excuses a logarithm here, but the other factors do not
+                first = next(
+                    place for place, arg in enumerate(args) if not is_defined(arg) or arg is args[-1]
+                )
+                return mul(*args[:first], _weighted(weight, args[first], is_defined), *args[first + 1 :])
+            case Op.POW if args[1].op is Op.NUM and 0 < args[1].value <= _MAX_POWER:
                 return reading(_product(weight, *[args[0]] * args[1].value), is_defined)
     return mul(weight, factor)

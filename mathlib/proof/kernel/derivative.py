@@ -1,28 +1,28 @@
 """The rules of differentiation, on core trees."""
 
 from ..errors import Undecided
-from ..syntax.plain import plain
+from ..syntax.operations import ANALYTIC, Op, Sort
+from ..syntax.substitute import fresh, substitute
 from ..syntax.tree import (
-    ANALYTIC,
     ONE,
     TWO,
     ZERO,
     Node,
     add,
+    apply,
+    cast,
     div,
-    fn,
     mul,
     neg,
     power,
     subtract,
 )
-from .substitute import fresh, substitute
 
 
 def where(value: Node, *subjects: Node) -> Node:
     """The value, provided that the subjects are defined."""
-    subjects = tuple(subject for subject in subjects if subject.op not in ("num", "index"))
-    return Node("where", (value, *subjects)) if subjects else value
+    subjects = tuple(subject for subject in subjects if subject.op not in (Op.NUM, Op.INDEX))
+    return Node(Op.WHERE, (value, *subjects)) if subjects else value
 
 
 def derivative(body: Node, target: Node) -> Node:
@@ -39,54 +39,59 @@ def _differentiate(node: Node, target: Node) -> Node:
         return ZERO
     if node.op in ANALYTIC:
         raise Undecided("a derivative cannot be taken through a limit, an integral or a series")
-    if node.op in ("max", "min", "unknown", "place"):
-        raise Undecided(f"there is no rule for the derivative of {plain(node)}")
-    if node.op == "var" and not any(target.name in index.variables for index in node.args):
-        return mul(*(Node("delta", pair) for pair in zip(node.args, target.args, strict=True)))
-    if node.op == "sum":
+    if node.op in (Op.MAX, Op.MIN, Op.UNKNOWN, Op.PLACE):
+        raise Undecided("there is no rule for the derivative of {}", node)
+    if node.op is Op.VAR and not any(target.name in index.variables for index in node.args):
+        return mul(*(Node(Op.DELTA, pair) for pair in zip(node.args, target.args, strict=True)))
+    if node.op is Op.SUM:
         # The target's index is free, so it must stay apart from the bound one of the same name.
         body, index = node.args
         renamed = fresh(index, node.free | target.free)
         return node.having(_differentiate(substitute(body, {index: renamed}), target), renamed)
-    if node.op == "where":
+    if node.op is Op.WHERE:
         return _differentiate(node.args[0], target)
-    if node.op == "if":  # where its condition has a slope, one branch is chosen all around
+    if node.op is Op.IF:  # where its condition has a slope, one branch is chosen all around
         condition, *slopes = (_differentiate(arg, target) for arg in node.args)
         return where(node.having(node.args[0], *slopes), condition)
-    if node.op == "pick":
+    if node.op is Op.PICK:
         return node.having(node.args[0], *(_differentiate(item, target) for item in node.args[1:]))
-    if node.op == "pow" and node.args[0].kind == "Abs" and node.args[1] == TWO:
+    if node.op is Op.POW and node.args[0].op is Op.ABS and node.args[1] == TWO:
         # |u|² is u times its conjugate, which has no kink. The rule needs a real variable.
         u = node.args[0].args[0]
         slope = _differentiate(u, target)
-        return where(add(mul(slope, fn("conjugate", u)), mul(u, fn("conjugate", slope))), fn("real", target))
+        return where(
+            add(mul(slope, apply(Op.CONJUGATE, u)), mul(u, apply(Op.CONJUGATE, slope))),
+            cast(target, Sort.REAL),
+        )
 
     args, slopes = node.args, [_differentiate(arg, target) for arg in node.args]
     u, du = args[0], slopes[0]
-    match node.kind:
-        case "add" | "neg":
+    match node.op:
+        case Op.ADD | Op.NEG:
             return node.having(*slopes)
-        case "mul":
+        case Op.MUL:
             return add(*(mul(*args[:k], d, *args[k + 1 :]) for k, d in enumerate(slopes) if d is not ZERO))
-        case "div":
+        case Op.DIV:
             return subtract(div(du, args[1]), mul(div(node, args[1]), slopes[1]))
-        case "pow" if slopes[1] is ZERO:
+        case Op.POW if slopes[1] is ZERO:
             lower = ZERO if args[1] == ZERO else subtract(args[1], ONE)
             return mul(args[1], power(u, lower), du)
-        case "pow":
-            return mul(node, add(mul(slopes[1], fn("log", u)), div(mul(args[1], du), u)))
-        case "exp":
+        case Op.POW:
+            return mul(node, add(mul(slopes[1], apply(Op.LOG, u)), div(mul(args[1], du), u)))
+        case Op.EXP:
             return mul(node, du)
-        case "log":
+        case Op.LOG:
             return div(du, u)
-        case "conjugate":
-            return where(fn("conjugate", du), fn("real", target))
-        case "Abs":
-            return mul(div(fn("real", u), node), du)
-        case "step":
+        case Op.CONJUGATE:
+            return where(apply(Op.CONJUGATE, du), cast(target, Sort.REAL))
+        case Op.ABS:
+            return mul(div(cast(u, Sort.REAL), node), cast(du, Sort.REAL))
+        case Op.AS_REAL:
+            return cast(du, Sort.REAL)
+        case Op.STEP:
             return where(ZERO, div(du, u))
-        case "sin":
-            return mul(fn("cos", u), du)
-        case "cos":
-            return neg(mul(fn("sin", u), du))
-    raise Undecided(f"there is no rule for the derivative of {node.name}")
+        case Op.SIN:
+            return mul(apply(Op.COS, u), du)
+        case Op.COS:
+            return neg(mul(apply(Op.SIN, u), du))
+    raise Undecided("there is no rule for the derivative of {}", node)

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from ..errors import Undecided
+from ..syntax.operations import CASTS, Op
 from ..syntax.scope import Variable
+from ..syntax.substitute import fresh, substitute
 from ..syntax.tree import ONE, ZERO, Node, add, div, neg, subtract
 from .algebra.sign_sets import (
     ANY,
@@ -21,7 +23,6 @@ from .algebra.sign_sets import (
 from .algebra.terms import ordered, powers
 from .derivative import derivative
 from .normal import Normaliser
-from .substitute import fresh, substitute
 from .switches import steady_parts, swapped
 
 _MAX_SQUARED = 8  # terms of a gap that is worth squaring
@@ -55,39 +56,39 @@ def _uncancelled(known: Normaliser, gap: Node) -> Node:
 def _terms(known: Normaliser, node: Node) -> list[Node]:
     """The terms of a sum or a difference, with every bracket opened."""
     node = _bare(known, node)
-    if node.op == "add":
+    if node.op is Op.ADD:
         return [term for arg in node.args for term in _terms(known, arg)]
-    return list(map(neg, _terms(known, node.args[0]))) if node.op == "neg" else [node]
+    return list(map(neg, _terms(known, node.args[0]))) if node.op is Op.NEG else [node]
 
 
 def _bare(known: Normaliser, node: Node) -> Node:
     """A node that is known to be defined, without the conditions for that."""
     node = known.read(node)
-    return _bare(known, node.args[0]) if node.op == "where" else node
+    return _bare(known, node.args[0]) if node.op is Op.WHERE or node.op in CASTS else node
 
 
 def _compare_parts(known: Normaliser, left: Node, right: Node) -> Sign:
     """Sums compare term by term; exp and log rise; a product moves with its one changed factor."""
-    if (left.kind, len(left.args)) != (right.kind, len(right.args)):
+    if (left.op, len(left.args)) != (right.op, len(right.args)):
         return ANY
     pairs = list(zip(left.args, right.args, strict=True))
-    match left.kind:
-        case "sum" if left.args[1].size == right.args[1].size:
+    match left.op:
+        case Op.SUM if left.args[1].size == right.args[1].size:
             index = fresh(left.args[1], left.free | right.free)
             low, high = (substitute(side.args[0], {side.args[1]: index}) for side in (left, right))
             return summed(compare(known, low, high))
-        case "add":
+        case Op.ADD:
             return plus(compare(known, *pair) for pair in pairs)
-        case "neg":
+        case Op.NEG:
             return minus(compare(known, *pairs[0]))
-        case "exp" | "log":
+        case Op.EXP | Op.LOG:
             return compare(known, *pairs[0])
-        case "mul" | "div":
+        case Op.MUL | Op.DIV:
             changed = [place for place, (a, b) in enumerate(pairs) if not known.is_zero(subtract(a, b))]
             if len(changed) == 1:
                 old, new = pairs.pop(changed[0])
                 sign = compare(known, old, new)
-                if left.op == "div" and changed == [1]:
+                if left.op is Op.DIV and changed == [1]:
                     sign = times([minus(sign), known.sign(old), known.sign(new)])
                 return times([sign, *(known.sign(same) for same, _ in pairs)])
     return ANY
@@ -125,7 +126,7 @@ def at_each_term(gap: Node) -> Iterator[Node]:
     The largest of finitely many terms is one of them. So a gap that is defined has any sign that one of
     these has for all values of its indices. A maximum that varies within a sum is left alone.
     """
-    for extreme in dict.fromkeys(part for part in steady_parts(gap) if part.op in ("max", "min")):
+    for extreme in dict.fromkeys(part for part in steady_parts(gap) if part.op in (Op.MAX, Op.MIN)):
         body, index = extreme.args
         yield swapped(gap, extreme, substitute(body, {index: fresh(index, set(gap.walk()))}))
 
@@ -162,15 +163,15 @@ def _vanishing(known: Normaliser, node: Node) -> Iterator[Node]:
     """
     node = _bare(known, node)
     parts: Iterable[Node] = ()
-    match node.kind:
-        case "neg" | "Abs" | "div":
+    match node.op:
+        case Op.NEG | Op.ABS | Op.DIV:
             parts = node.args[:1]
-        case "pow" if known.sign(node.args[1]) == POSITIVE and known.is_defined(node.args[0]):
+        case Op.POW if known.sign(node.args[1]) == POSITIVE and known.is_defined(node.args[0]):
             parts = node.args[:1]
-        case "mul" if len(doubtful := [arg for arg in node.args if 0 in known.sign(arg)]) == 1:
+        case Op.MUL if len(doubtful := [arg for arg in node.args if 0 in known.sign(arg)]) == 1:
             parts = doubtful
-        case "add" | "sum":
-            terms = node.args if node.op == "add" else node.args[:1]
+        case Op.ADD | Op.SUM:
+            terms = node.args if node.op is Op.ADD else node.args[:1]
             if any(all(known.sign(term) <= sign for term in terms) for sign in (NONNEGATIVE, NONPOSITIVE)):
                 parts = terms
     for part in parts:

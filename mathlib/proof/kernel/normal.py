@@ -12,34 +12,33 @@ from sympy import Expr
 
 from ..bounds import bounded
 from ..errors import Undecided
-from ..syntax.plain import plain
+from ..syntax.operations import ANALYTIC, FUNCTIONS, Op
+from ..syntax.scope import Domain, sort_of
+from ..syntax.substitute import substitute, whole
 from ..syntax.tree import (
-    ANALYTIC,
-    IMAGINARY,
     ONE,
-    PI,
     TWO,
     ZERO,
     ZERO_LOG_ZERO,
     Claim,
     Node,
     add,
+    apply,
     by_name,
     count,
-    fn,
     mul,
     neg,
     num,
+    place,
     subtract,
     var,
 )
 from .algebra import sign_sets as signs
-from .algebra.functions import Algebra
+from .algebra.algebra import Algebra
 from .algebra.sign_sets import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO_SIGN, Sign
-from .algebra.terms import Atom, leads_negative
+from .algebra.terms import Atom, Kind, leads_negative
 from .convention import reading
 from .rules import Rule
-from .substitute import substitute, whole
 from .switches import steady_parts, swapped
 
 _MAX_EXPANDED = 200  # a higher power of a real sum is kept whole, as an atom
@@ -55,7 +54,7 @@ class Normaliser:
 
     def __init__(
         self,
-        domains: dict[str, str],
+        domains: dict[str, Domain],
         calculus: Callable[["Normaliser", Node], Node],
         *,
         expanding: bool = False,
@@ -87,11 +86,13 @@ class Normaliser:
         for memory in (self.normal, self.sign, self.read):
             memory.cache_clear()
 
-    def new_variable(self, domain: str, *depends_on: Node) -> Node:
+    def new_variable(self, domain: Domain, *depends_on: Node) -> Node:
         """A variable that nothing else mentions, with a subscript for each free index of these trees."""
         name = f"h#{len(self.algebra.domains)}"
         self.algebra.domains[name] = domain
-        return var(name, *by_name(frozenset().union(*(tree.free for tree in depends_on))))
+        return var(
+            name, *by_name(frozenset().union(*(tree.free for tree in depends_on))), sort=sort_of(domain)
+        )
 
     def is_defined(self, node: Node) -> bool:
         """True only if the node has a value wherever the hypotheses hold."""
@@ -111,80 +112,89 @@ class Normaliser:
     def require_real(self, node: Node) -> None:
         """Raise unless the node is shown to be real."""
         if not self.is_real(node):
-            raise Undecided(f"could not show that {plain(node)} is real")
+            raise Undecided("could not show that {} is real", node)
 
     def require(self, node: Node, sign: Sign, role: str) -> Expr:
         """The normal form of a node that must have this sign to play its role."""
         if not self.sign(node) <= sign:
             words, relation = _WORDS[sign]
-            raise Undecided(
-                f"could not show that {plain(node)}, {role}, is {words}", Claim(node, relation, ZERO)
-            )
+            missing = Claim(node, relation, ZERO)
+            raise Undecided("could not show that {}, {}, is {}", node, role, words, missing=missing)
         return self.normal(node)
 
     def _read(self, node: Node) -> Node:
         """The node itself, unless it is a product that needs the convention for 0 log 0."""
-        return reading(node, self.is_defined) if (node.op, node.name) == ("mul", ZERO_LOG_ZERO) else node
+        return reading(node, self.is_defined) if (node.op, node.name) == (Op.MUL, ZERO_LOG_ZERO) else node
 
     def _normal(self, node: Node) -> Expr:
         """The normal form, or `Undecided` if some operation in the node may be undefined."""
         node = self.read(node)
         algebra, args = self.algebra, node.args
-        if algebra.expanding and node.op in ("fn", "pow", "div"):
+        if algebra.expanding and (node.op in FUNCTIONS or node.op in (Op.POW, Op.DIV)):
             with suppress(Undecided):
                 if (by_cases := self._lifted(node)) is not None:
                     return by_cases
         match node.op:
-            case "num" | "index" | "place":
-                return algebra.position(self._subscript(node))
-            case "const" if node in (IMAGINARY, PI):
-                return algebra.imaginary if node == IMAGINARY else algebra.pi
-            case "size":
+            case Op.NUM | Op.INDEX | Op.PLACE:
+                return algebra.switching.position(self._subscript(node))
+            case Op.PI:
+                return algebra.pi
+            case Op.IMAGINARY:
+                return algebra.imaginary
+            case Op.SIZE:
                 return algebra.size(node.name)
-            case "var" if node.name in algebra.domains:
+            case Op.VAR if self._is_declared(node):
                 return algebra.variable(node.name, tuple(map(self._subscript, args)))
-            case "delta":
-                return algebra.delta(*map(self._subscript, args))
-            case "pick":
-                chosen = (Node("delta", (args[0], num(place))) for place in range(1, len(args)))
+            case Op.DELTA:
+                return algebra.switching.delta(*map(self._subscript, args))
+            case Op.PICK:
+                chosen = (Node(Op.DELTA, (args[0], num(entry))) for entry in range(1, len(args)))
                 return self.normal(add(*map(mul, chosen, args[1:])))
-            case "if":
+            case Op.IF:
                 return self._choice(*args)
-            case "independent" if algebra.independence.holds(args):
+            case Op.INDEPENDENT if algebra.independence.holds(args):
                 return sp.S.One
-            case "add":
+            case Op.ADD:
                 return bounded(sp.Add(*map(self.normal, args)))
-            case "neg":
+            case Op.NEG:
                 return -self.normal(args[0])
-            case "mul":
+            case Op.MUL:
                 return algebra.multiply(*map(self.normal, args))
-            case "div":
+            case Op.DIV:
                 return algebra.multiply(self.normal(args[0]), self._reciprocal(args[1]))
-            case "pow":
+            case Op.POW:
                 return self._power(*args)
-            case "fn":
-                return self._function(node)
-            case "sum":
+            case Op.SUM:
                 return algebra.sums.total(self.normal(args[0]), frozenset({args[1]}))
-            case "where":
-                return [self.normal(arg) for arg in reversed(args)][-1]
-            case "max" | "min":
+            case Op.WHERE:
+                value, *subjects = args
+                for subject in reversed(subjects):
+                    self.normal(subject)  # raises if it may be undefined
+                return self.normal(value)
+            case Op.MAX | Op.MIN:
                 return self.normal(self._at_own_indices(node))
             case op if op in ANALYTIC:
                 return self.normal(self.value(node))
-        raise Undecided(f"there is no rule for {plain(node)}")
+        return self._function(node)
+
+    def _is_declared(self, variable: Node) -> bool:
+        """Whether a variable has a domain, and claims no narrower sort than that gives it."""
+        domain = self.algebra.domains.get(variable.name)
+        return domain is not None and (domain == "indicator" or variable.sort >= sort_of(domain))
 
     def _subscript(self, node: Node) -> Node:
         """An index or a number as it stands, and any other whole number in its normal form."""
-        if node.op != "place":
+        if node.op is not Op.PLACE:
             return node
-        return self.algebra.place(self.normal(fn("whole", node.args[0])), node.size)
+        subscript = self.algebra.switching.place(self.normal(node.args[0]), node.size)
+        self.algebra.written_places.add(subscript)
+        return subscript
 
     def _choice(self, condition: Node, first: Node, second: Node) -> Expr:
         """c a + (1 - c) b, where c is 0 or 1. A branch that is never chosen need not be defined."""
         algebra, on = self.algebra, self.normal(condition)
         if not algebra.is_zero(algebra.multiply(on, on) - on):
-            raise Undecided(f"could not show that {plain(condition)} is 0 or 1")
+            raise Undecided("could not show that {} is 0 or 1", condition)
         weighted = ((on, first), (1 - on, second))
         return sp.Add(
             *(algebra.multiply(weight, self.normal(part)) for weight, part in weighted if weight != 0)
@@ -196,11 +206,11 @@ class Normaliser:
         This is a split into cases that works term by term under a sum.
         """
         algebra = self.algebra
-        for switch in steady_parts(node.args[1] if node.kind in ("div", "xlogy") else node):
-            indicator = switch.op == "var" and algebra.domains.get(switch.name) == "indicator"
-            if switch != node and (indicator or switch.kind in ("delta", "step")):
+        for switch in steady_parts(node.args[1] if node.op in (Op.DIV, Op.XLOGY) else node):
+            indicator = switch.op is Op.VAR and algebra.domains.get(switch.name) == "indicator"
+            if switch != node and (indicator or switch.op in (Op.DELTA, Op.STEP)):
                 on, cases = self.normal(switch), (ONE, ZERO)
-            elif switch.kind == "Abs":
+            elif switch.op is Op.ABS:
                 inner = switch.args[0]
                 self.require_real(inner)
                 if self.sign(inner) <= NONNEGATIVE or self.sign(inner) <= NONPOSITIVE:
@@ -208,7 +218,7 @@ class Normaliser:
                 value, cases = self.normal(inner).as_content_primitive()[1], (inner, neg(inner))
                 if leads_negative(value):
                     value, cases = -value, (cases[1], cases[0])
-                on = algebra.step(value)
+                on = algebra.switching.step(value)
             else:
                 continue
             if_on, if_off = (self.normal(swapped(node, switch, case)) for case in cases)
@@ -219,7 +229,7 @@ class Normaliser:
         """The variable that names a maximum or a minimum, whatever letters its indices have."""
         own = dict.fromkeys([node.args[1], *(part for part in node.walk() if part in node.free)])
         standard = [
-            Node("index", name=f"·{place}of{index.size}", size=index.size) for place, index in enumerate(own)
+            Node(Op.INDEX, name=f"·{k}of{index.size}", size=index.size) for k, index in enumerate(own)
         ]
         body = substitute(node.args[0], dict(zip(own, standard, strict=True)))
         return substitute(
@@ -233,18 +243,18 @@ class Normaliser:
         name = self.new_variable("real", node)
         self.extremes[name.name] = whole(name, node)
         self.assume(name, self.sign(body))
-        self.assume(subtract(name, body), NONNEGATIVE if node.op == "max" else NONPOSITIVE)
+        self.assume(subtract(name, body), NONNEGATIVE if node.op is Op.MAX else NONPOSITIVE)
         return name
 
     def _reciprocal(self, node: Node) -> Expr:
         """1 / node, for a node that is never zero. A complex one is first multiplied by its conjugate."""
         if not self.is_real(node):
-            other = fn("conjugate", node)
+            other = apply(Op.CONJUGATE, node)
             return self.algebra.multiply(self.normal(other), self._reciprocal(mul(node, other)))
-        if node.kind == "Abs" and self.is_real(node.args[0]) and 0 in self.sign(node):
+        if node.op is Op.ABS and self.is_real(node.args[0]) and 0 in self.sign(node):
             self.require(node.args[0], NONZERO, "at a kink or in a denominator")
         value = self.require(node, NONZERO, "a denominator")
-        if node.op == "mul" and all(map(self.is_real, node.args)):
+        if node.op is Op.MUL and all(map(self.is_real, node.args)):
             return self.algebra.multiply(*(self.algebra.raised(self.normal(arg), -1) for arg in node.args))
         return self.algebra.raised(value, -1)
 
@@ -254,13 +264,13 @@ class Normaliser:
         0**0 is 1, and 0 to a positive power is 0.
         """
         algebra, value = self.algebra, self.algebra.cancel(self.normal(exponent))
-        if base.kind == "Abs" and exponent == TWO and not self.is_real(base.args[0]):
-            return self.normal(mul(base.args[0], fn("conjugate", base.args[0])))
+        if base.op is Op.ABS and exponent == TWO and not self.is_real(base.args[0]):
+            return self.normal(mul(base.args[0], apply(Op.CONJUGATE, base.args[0])))
         if value.is_Integer and value > _MAX_EXPANDED and self.normal(base).is_Add and self.is_real(base):
             scale = self.normal(base).as_content_primitive()[0] * (
                 -1 if leads_negative(self.normal(base)) else 1
             )
-            whole_power = algebra.atom(Atom("power", args=(self.normal(base) / scale, value)))
+            whole_power = algebra.atom(Atom(Kind.POWER, args=(self.normal(base) / scale, value)))
             return algebra.multiply(algebra.raised(scale, int(value)), whole_power)
         if value.is_Integer:
             return algebra.raised(
@@ -268,63 +278,64 @@ class Normaliser:
             )
         if value.is_Rational:
             needed = NONNEGATIVE if value > 0 else POSITIVE
-            return algebra.power(self.require(base, needed, "under a root"), value)
+            return algebra.functions.power(self.require(base, needed, "under a root"), value)
         if self.normal(base) == 0 and self.sign(exponent) == POSITIVE:
             return sp.S.Zero
         exists = self.sign(exponent) <= NONNEGATIVE or 0 not in self.sign(base)
         if self.sign(base) != POSITIVE and algebra.is_whole(value) and exists:
             self.require_real(base)
-            return algebra.whole_power(self.normal(base), value)
+            return algebra.functions.whole_power(self.normal(base), value)
         self.require(base, POSITIVE, "the base of a power")
-        return self.normal(fn("exp", mul(exponent, fn("log", base))))
+        return self.normal(apply(Op.EXP, mul(exponent, apply(Op.LOG, base))))
 
     def _function(self, node: Node) -> Expr:
-        """exp and Abs take any number, log a positive one, factorial a whole one, and the rest a real one."""
-        algebra, arg = self.algebra, node.args[0]
-        if node.name == "exp":
-            return algebra.exp(self.normal(arg))
-        if node.name == "log":
-            return algebra.log(self.require(arg, POSITIVE, "inside a logarithm"))
-        if node.name == "conjugate":
-            return self.normal(arg).xreplace({algebra.imaginary: -algebra.imaginary})
-        if node.name == "Abs" and not self.is_real(arg):
-            return algebra.power(self.normal(mul(arg, fn("conjugate", arg))), sp.S.Half)
-        self.require_real(arg)
-        if node.name == "real":
-            return self.normal(arg)
-        if node.name == "whole" and algebra.is_whole(self.normal(arg)):
-            return self.normal(arg)
-        if node.name == "step":
-            sign = self.sign(arg)
-            return (
-                sp.Integer(int(sign <= NONNEGATIVE))
-                if -1 not in sign or len(sign) == 1
-                else algebra.step(self.normal(arg))
-            )
-        if node.name == "xlogy":
-            return self._xlogy(*node.args)
-        if node.name == "Abs":
-            return algebra.absolute(self.normal(arg))
-        if node.name == "factorial":
-            if not algebra.is_whole(self.normal(arg)):
-                raise Undecided(f"could not show that {plain(arg)}, in a factorial, is a whole number")
-            return algebra.factorial(self.require(arg, NONNEGATIVE, "in a factorial"))
-        if node.name in ("sin", "cos"):
-            return algebra.trigonometric(node.name, self.normal(arg))
-        raise Undecided(
-            f"could not show that {plain(arg)} is a whole number"
-            if node.name == "whole"
-            else f"there is no rule for {node.name}"
-        )
+        """A function or a cast, within its domain. The tree has already made each operand's sort fit."""
+        algebra, functions = self.algebra, self.algebra.functions
+        match node.op, node.args:
+            case Op.AS_REAL, (arg,):
+                return self._real(arg)
+            case Op.AS_WHOLE, (arg,):
+                if not algebra.is_whole(self.normal(arg)):
+                    raise Undecided("could not show that {} is a whole number", arg)
+                return self.normal(arg)
+            case Op.EXP, (arg,):
+                return functions.exp(self.normal(arg))
+            case Op.LOG, (arg,):
+                return functions.log(self.require(arg, POSITIVE, "inside a logarithm"))
+            case Op.XLOGY, (weight, arg):
+                return self._xlogy(weight, arg)
+            case Op.CONJUGATE, (arg,):
+                return self.normal(arg).xreplace({algebra.imaginary: -algebra.imaginary})
+            case Op.ABS, (arg,) if self.is_real(arg):
+                return functions.absolute(self.normal(arg))
+            case Op.ABS, (arg,):
+                return functions.power(self._real(mul(arg, apply(Op.CONJUGATE, arg))), sp.S.Half)
+            case Op.STEP, (arg,):
+                sign = self.sign(arg)
+                if -1 not in sign or len(sign) == 1:
+                    return sp.Integer(int(sign <= NONNEGATIVE))
+                return algebra.switching.step(self._real(arg))
+            case Op.FACTORIAL, (arg,):
+                return functions.factorial(self.require(arg, NONNEGATIVE, "in a factorial"))
+            case Op.SIN, (arg,):
+                return functions.trigonometric(Kind.SIN, self._real(arg))
+            case Op.COS, (arg,):
+                return functions.trigonometric(Kind.COS, self._real(arg))
+        raise Undecided("there is no rule for {}", node)
+
+    def _real(self, node: Node) -> Expr:
+        """The normal form of a node that must be real."""
+        self.require_real(node)
+        return self.normal(node)
 
     def _xlogy(self, weight: Node, arg: Node) -> Expr:
         """weight * log(arg), or 0 where both are 0.
 
         Each factor of arg that can be 0 must divide weight, or be at least a positive multiple of its size.
         """
-        algebra, scale = self.algebra, self.normal(weight)
+        algebra, scale = self.algebra, self._real(weight)
         if self.sign(arg) == POSITIVE:
-            return algebra.multiply(scale, self.normal(fn("log", arg)))
+            return algebra.multiply(scale, self.normal(apply(Op.LOG, arg)))
         self.rules.add(Rule.ZERO_LOG_ZERO)
         value = self.require(arg, NONNEGATIVE, "inside a logarithm")
         if scale == 0:
@@ -333,17 +344,19 @@ class Normaliser:
             base for base, e in algebra.factor(value)[1].items() if e > 0 and 0 in algebra.signs.of(base)
         }
         others = vanishing - {base for base, e in algebra.factor(scale)[1].items() if e > 0}
-        size = algebra.absolute(scale).as_content_primitive()[1] if others else scale
-        if value == 0 or not all(algebra.signs.of(algebra.absolute(b) - size) <= NONNEGATIVE for b in others):
-            raise Undecided(f"could not show that {plain(weight)} is zero wherever {plain(arg)} is")
-        return algebra.multiply(scale, algebra.log(value, "log0"))
+        size = algebra.functions.absolute(scale).as_content_primitive()[1] if others else scale
+        if value == 0 or not all(
+            algebra.signs.of(algebra.functions.absolute(b) - size) <= NONNEGATIVE for b in others
+        ):
+            raise Undecided("could not show that {} is zero wherever {} is", weight, arg)
+        return algebra.multiply(scale, algebra.functions.log(value, Kind.LOG0))
 
     def _sign(self, node: Node) -> Sign:
         """Read the sign from the shape that the author wrote, and failing that from the normal form."""
         node = self.read(node)
         if not self.is_real(node):
             return ANY
-        parts = node.args[:1] if node.op == "where" else node.args[:2]
+        parts = node.args[:1] if node.op is Op.WHERE else node.args[:2]
         readable = node.op not in ANALYTIC and all(
             self.is_defined(part) and self.is_real(part) for part in parts
         )
@@ -354,10 +367,12 @@ class Normaliser:
         """A sum has the sign that its terms share. With none negative and one positive, it is positive."""
         body, index = node.args
         sign = signs.summed(self.sign(body))
-        if sign == NONNEGATIVE and body.ops & {"if", "step", "delta"}:
-            ends = [part for part in (count(index.size), *body.walk()) if part.op in ("index", "size", "var")]
+        if sign == NONNEGATIVE and body.ops & {Op.IF, Op.STEP, Op.DELTA}:
+            ends = [
+                part for part in (count(index.size), *body.walk()) if part.op in (Op.INDEX, Op.SIZE, Op.VAR)
+            ]
             for end in [ONE, *(e for e in ends if e.free <= node.free and e.variables <= node.variables)]:
-                term = substitute(body, {index: Node("place", (end,), size=index.size)})
+                term = substitute(body, {index: place(end, index.size)})
                 if self.is_defined(term) and self.sign(term) == POSITIVE:
                     self.algebra.signs.assume(self.normal(node), POSITIVE)
                     return POSITIVE
@@ -366,31 +381,31 @@ class Normaliser:
     def _shape(self, node: Node) -> Sign:
         """The sign of an operation on real numbers, from the signs of its operands."""
         args = node.args
-        match node.kind:
-            case "var":
+        match node.op:
+            case Op.VAR:
                 return signs.DOMAINS[self.algebra.domains[node.name]]
-            case "add":
+            case Op.ADD:
                 return signs.plus(map(self.sign, args))
-            case "neg":
+            case Op.NEG:
                 return signs.minus(self.sign(args[0]))
-            case "mul" | "div":
+            case Op.MUL | Op.DIV:
                 return signs.times(map(self.sign, args))
-            case "pow" if (exponent := self.normal(args[1])).is_Rational:
+            case Op.POW if (exponent := self.normal(args[1])).is_Rational:
                 return signs.raised(self.sign(args[0]), exponent)
-            case "sum":
+            case Op.SUM:
                 return self._of_sum(node)
-            case "if":
+            case Op.IF:
                 return frozenset().union(
                     *(self.sign(arg) if self.is_defined(arg) else ANY for arg in args[1:])
                 )
-            case "where":
+            case Op.WHERE | Op.AS_REAL | Op.AS_WHOLE:
                 return self.sign(args[0])
-            case "exp":
+            case Op.EXP:
                 return POSITIVE
-            case "Abs":
+            case Op.ABS:
                 return frozenset(map(abs, self.sign(args[0])))
-            case "log":
+            case Op.LOG:
                 return self.sign(subtract(args[0], ONE))
-            case "xlogy":
+            case Op.XLOGY:
                 return signs.times([self.sign(args[0]), self.sign(subtract(args[1], ONE))])
         return ANY

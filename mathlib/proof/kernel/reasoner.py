@@ -1,28 +1,30 @@
 """Take in a goal's hypotheses and lemmas, and show claims under them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice, product
 
 from sympy import Expr
 
-from ..errors import Undecided
-from ..syntax.plain import plain
-from ..syntax.scope import Goal
+from ..errors import ProofError, Undecided
+from ..syntax.operations import ANALYTIC, Op
+from ..syntax.scope import Domain, Goal
+from ..syntax.substitute import Replacements, concrete_cases, substitute
 from ..syntax.tree import (
     ALLOWED,
-    ANALYTIC,
     ONE,
     ZERO,
     ZERO_LOG_ZERO,
     Claim,
     Node,
     add,
+    apply,
     by_name,
-    fn,
     mul,
     neg,
     num,
+    place,
     subtract,
 )
 from .algebra.readback import tree
@@ -34,10 +36,9 @@ from .inequalities import at_each_term, by_slopes, cancels_by_squares, compare, 
 from .normal import Normaliser
 from .rules import Rule
 from .statement import ANYWHERE, Instance
-from .substitute import concrete_cases, substitute
 from .unfold import Unfolder
 
-_MAX_QUOTED = 400  # characters of a normal form in a message
+_MAX_INSTANCES = 64  # of one guarded hypothesis
 
 
 class Reasoner:
@@ -49,9 +50,10 @@ class Reasoner:
             raise Undecided("the goal has a variable that it does not declare")
         self.goal, self.unfold = goal, Unfolder(goal.definitions).unfold
         self.tables: set[str] = set()  # the entries that have been called on
-        self.remarks: list[str] = []
-        self.absurd = False  # whether a false comparison of numbers has been assumed, from which all follows
-        domains = {ANYWHERE: "real"} | {name: variable.domain for name, variable in goal.variables.items()}
+        self.remarks: list[Undecided] = []
+        self.hypotheses_are_contradictory = False  # one of them is a false comparison of numbers
+        domains: dict[str, Domain] = {ANYWHERE: "real"}
+        domains |= {name: variable.domain for name, variable in goal.variables.items()}
         self.known = Normaliser(domains, partial(evaluate, adviser, self.tables), expanding=expanding)
         self._take_hypotheses()
 
@@ -64,27 +66,31 @@ class Reasoner:
             if is_label and isinstance(variable.size, int):
                 values = (subtract(variable.entry, num(value + 1)) for value in range(variable.size))
                 self._assume(Claim(mul(*values), "==", ZERO))  # a label takes one of its values
-        pending = sorted(self.goal.conditions, key=lambda claim: claim.left.op != "independent")
+        pending = sorted(self.goal.conditions, key=lambda claim: claim.left.op is not Op.INDEPENDENT)
         for _ in range(2):  # a hypothesis may need a later one to show that it is defined
             tried, pending = pending, [hypothesis for hypothesis in pending if not self._assume(hypothesis)]
             if pending != tried:
                 self.known.algebra.equations.bound_terms()
                 self.known.forget()
+        for hypothesis in self.goal.hypotheses:
+            for instance in self._where_its_guard_holds(hypothesis):
+                self._assume(instance)
         if self.known.algebra.expanding:  # an early equation may say more in the light of a later one
             for equation in [h for h in self.goal.conditions if h.relation == "=="]:
                 self._assume(equation)
-        self.remarks += [f"{plain(h)} was not used, as it may be undefined" for h in pending]
+        self.remarks += [Undecided("{} was not used, as it may be undefined", h) for h in pending]
         if any(part.name == ZERO_LOG_ZERO for part in self.goal.scope.reach(*(h.gap for h in pending))):
             self.known.rules.add(Rule.ZERO_LOG_ZERO)
 
-    def _assume(self, claim: Claim) -> bool:
+    def _assume(self, claim: Claim, *, is_conclusion: bool = False) -> bool:
         """Take a claim as true for all values of its indices, if it is shown to be defined for all.
 
-        If this returns False, nothing has been taken.
+        If this returns False, nothing has been taken. Only a hypothesis can show the goal to be vacuous, and
+        never the conclusion of a lemma.
         """
         known, sign = self.known, ALLOWED[claim.relation]
         try:
-            if claim.left.op == "independent" and claim == Claim(claim.left, "==", ONE):
+            if claim.left.op is Op.INDEPENDENT and claim == Claim(claim.left, "==", ONE):
                 known.algebra.independence.assume(claim.left.args)
                 known.forget()
             general = self.unfold(claim.gap)
@@ -96,12 +102,27 @@ class Reasoner:
         for gap in gaps:
             with suppress(Undecided):
                 number = known.normal(gap)
-                self.absurd |= bool(number.is_Rational) and not of_number(number) <= sign
+                if number.is_Rational and not of_number(number) <= sign and not is_conclusion:
+                    self.hypotheses_are_contradictory = True
                 for zero in list(forced_zeros(known, gap, sign)):
                     known.assume(zero, ZERO_SIGN)
                     known.rules.add(Rule.ZERO_TERMS)
                 known.assume(gap, sign)
         return True
+
+    def _where_its_guard_holds(self, hypothesis: Claim) -> Iterator[Claim]:
+        """A guarded hypothesis without its guard, at each choice of labels that meets the guard."""
+        claim, guard = hypothesis.guarded
+        if guard is None:
+            return
+        labels = [v for v in self.goal.variables.values() if v.size and not v.entry.args]
+        indices = [index for index in by_name(guard.free) if not index.hidden]
+        choices = [[place(v.entry, v.size) for v in labels if v.size == index.size] for index in indices]
+        for chosen in islice(product(*choices), _MAX_INSTANCES):
+            values: Replacements = dict(zip(indices, chosen, strict=True))
+            with suppress(Undecided):
+                if self.known.normal(substitute(self.unfold(guard), values)) == 1:
+                    yield claim.mapped(self.unfold).mapped(partial(substitute, new=values))
 
     def use(self, label: str, instance: Instance) -> bool:
         """Assume each part of an earlier result whose needs are met, and say whether there was one."""
@@ -110,23 +131,38 @@ class Reasoner:
             instance.witnesses()
             implications = list(instance.implications())
         except Undecided as obstacle:
-            implications, obstacles = [], [str(obstacle)]
+            implications, obstacles = [], [obstacle]
         for needs, conclusion in implications:
-            if unmet := next((written for need, written in needs if not self.holds(need)), None):
-                obstacles.append(f"it needs {plain(unmet)} at these values")
+            if unmet := next((obstacle for need, obstacle in needs if not self.holds(need)), None):
+                obstacles.append(unmet)
+            elif self._is_false_of_numbers(conclusion):
+                if not self.goal.hypotheses:
+                    raise ProofError(f"{label or 'a theorem'} is false at the values that it was given")
+                obstacles.append(Undecided("it contradicts the hypotheses at these values"))
             elif self._grant(conclusion):
                 used = True
             else:
-                obstacles.append("it may be undefined at these values")
-        if not used:
-            self.remarks += [f"{label} was not used, as {obstacle}" for obstacle in obstacles[:1]]
+                obstacles.append(Undecided("it may be undefined at these values"))
+        if obstacles and not used:
+            self.remarks.append(Undecided("{} was not used, as {}", label or "a theorem", obstacles[0]))
         return used
+
+    def _is_false_of_numbers(self, claim: Claim) -> bool:
+        """Whether a core claim comes down to a false comparison of constants."""
+        known = self.known
+        with suppress(Undecided):
+            for case in concrete_cases(claim.gap):
+                gap = known.normal(substitute(claim.gap, case))
+                is_constant = gap.is_Rational or not (claim.gap.variables or claim.gap.free)
+                if is_constant and not known.algebra.signs.of(gap) & ALLOWED[claim.relation]:
+                    return True
+        return False
 
     def _grant(self, conclusion: Claim) -> bool:
         """Assume what a theorem concludes. Its integrals exist, though no rule here may give their values."""
         known, before = self.known, self.known.granted
         known.granted = {part: known.new_variable("real") for part in existing(conclusion.gap)} | before
-        if self._assume(conclusion):
+        if self._assume(conclusion, is_conclusion=True):
             return True
         if known.granted != before:
             known.granted = before
@@ -144,7 +180,9 @@ class Reasoner:
     def show(self, claim: Claim) -> None:
         """Raise `Undecided` unless a core claim is defined and true for all values of its indices."""
         self._measure_angles(claim.gap)
-        for case in () if self.absurd else concrete_cases(claim.gap):
+        if self.hypotheses_are_contradictory:
+            return
+        for case in concrete_cases(claim.gap):
             left, right = substitute(claim.left, case), substitute(claim.right, case)
             if claim.relation == "==":
                 self._show_equal(left, right)
@@ -153,9 +191,9 @@ class Reasoner:
 
     def _measure_angles(self, gap: Node) -> None:
         """Choose how finely to split angles: to the largest part that they are all multiples of."""
-        known, units = self.known, self.known.algebra.angle_units
+        known, units = self.known, self.known.algebra.functions.angle_units
         for wave in gap.walk() if known.algebra.expanding else ():
-            if wave.kind in ("sin", "cos") and not gap.ops & ANALYTIC and known.is_defined(wave.args[0]):
+            if wave.op in (Op.SIN, Op.COS) and not gap.ops & ANALYTIC and known.is_defined(wave.args[0]):
                 for number, unit in (term.as_coeff_Mul() for term in terms(known.normal(wave.args[0]))):
                     units[unit] = abs(number.gcd(units.get(unit, number)))
 
@@ -182,8 +220,8 @@ class Reasoner:
         """Sums and products of what is never negative are never negative."""
         if self.known.normal(node) in granted:
             return True
-        parts = node.args[:1] if node.op == "sum" else node.args
-        if node.op in ("add", "mul", "sum") and all(
+        parts = node.args[:1] if node.op is Op.SUM else node.args
+        if node.op in (Op.ADD, Op.MUL, Op.SUM) and all(
             self.known.is_defined(part) and self._never_negative(part, granted) for part in parts
         ):
             return True
@@ -197,14 +235,14 @@ class Reasoner:
         ):
             return
         positive = known.sign(left) == known.sign(right) == POSITIVE
-        if positive and known.is_zero(subtract(fn("log", right), fn("log", left))):
+        if positive and known.is_zero(subtract(apply(Op.LOG, right), apply(Op.LOG, left))):
             return
         if (known.algebra.signs.facts and compare(known, left, right) == ZERO_SIGN) or cancels_by_squares(
             known, gap
         ):
             known.rules.add(Rule.SIGNS)
             return
-        raise Undecided(f"right side minus left side leaves {self._spelt(known.normal(gap))}")
+        raise Undecided("right side minus left side leaves {}", self._as_tree(known.normal(gap)))
 
     def _show_ordered(self, left: Node, relation: str, right: Node) -> None:
         """An inequality between real sides holds if the sign of their gap allows it."""
@@ -227,10 +265,9 @@ class Reasoner:
             return self.evaluated(self.known.value(node))
         return node.having(*map(self.evaluated, node.args)) if node.ops & ANALYTIC else node
 
-    def _spelt(self, expr: Expr) -> str:
-        """A normal form in the statement language, with the author's indices."""
+    def _as_tree(self, expr: Expr) -> Node:
+        """A normal form as a tree, with the author's indices."""
         trees = [self.goal.claim.gap, *(v.entry for v in self.goal.variables.values())]
         trees += [definition.body for definition in self.goal.definitions.values()]
-        indices = {part for node in trees for part in node.walk() if part.op == "index" and not part.hidden}
-        words = plain(substitute(tree(self.known.algebra, expr, by_name(indices)), self.known.extremes))
-        return words if len(words) <= _MAX_QUOTED else words[:_MAX_QUOTED] + " ..."
+        indices = {part for node in trees for part in node.walk() if part.op is Op.INDEX and not part.hidden}
+        return substitute(tree(self.known.algebra, expr, by_name(indices)), self.known.extremes)

@@ -12,7 +12,7 @@ class Rule(Enum):
     ATTAINED = auto()  # inequalities.at_each_term
     ZERO_TERMS = auto()  # inequalities.forced_zeros
     ZERO_LOG_ZERO = auto()  # convention.reading
-    CASES = auto()  # theorem.by_cases
+    CASES = auto()  # certificate.by_cases
     LIMIT = auto()  # calculus.limits.limit
     INTEGRAL = auto()  # calculus.integrals.integral
     SERIES = auto()  # calculus.series.series

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from ..errors import Undecided
 from ..syntax.definitions import Definition
+from ..syntax.operations import Op, Sort
 from ..syntax.scope import Goal, Variable
-from ..syntax.tree import OUTCOME, PROBABILITY, ZERO, Claim, Node, Size, fn, mul, num
-from .substitute import axes, entry, substitute, whole
+from ..syntax.substitute import axes, entry, substitute, whole
+from ..syntax.tree import OUTCOME, PROBABILITY, ZERO, Claim, Node, Size, cast, mul, num
 from .unfold import Unfolder
 
 ANYWHERE = "·anywhere"  # a real array of any shape, about which nothing is ever assumed
@@ -29,9 +30,9 @@ class Statement:
 
 
 class Implication(NamedTuple):
-    """One part at new values, in core trees. Each need comes with the claim that it is an instance of."""
+    """One part at new values, in core trees. Each need comes with the obstacle if it is not met."""
 
-    needs: list[tuple[Claim, Claim]]
+    needs: list[tuple[Claim, Undecided]]
     conclusion: Claim
 
 
@@ -39,7 +40,8 @@ class Instance:
     """A statement, with values for its variables and functions, and sizes for its sizes, within a goal.
 
     A value is a tree, or a vector of the variable's shape. A function's value is a call with no arguments,
-    which names a definition. The statement's own names are first set apart from all of the goal's.
+    which names a definition. The statement's own names are first set apart from all of the goal's. The
+    probabilities of the outcomes are never replaced, since independence holds under one law and not another.
     """
 
     def __init__(
@@ -71,9 +73,9 @@ class Instance:
         for name in sorted(special):
             value = values.get(name, ZERO)
             element = entry(value, axes(value))
-            variable = self.goal.variables.get(element.name) if element.op == "var" else None
+            variable = self.goal.variables.get(element.name) if element.op is Op.VAR else None
             if not variable or variable.domain != "real" or element.name in taken or whole(element) != value:
-                raise Undecided(f"{name} must stand for a real variable that nothing else mentions")
+                raise Undecided("{} must stand for a real variable that nothing else mentions", name)
             chosen[name], taken = element.name, taken | {element.name}
         if any(value.free for value in values.values()):
             raise Undecided("no value may have a free index")
@@ -91,6 +93,8 @@ class Instance:
         unfold = Unfolder(definitions).unfold
         values: dict[Node | str, Node] = {}
         for name, variable in part.variables.items():
+            if name == PROBABILITY.name:
+                continue
             own, value = self._apart(variable.entry), self._unfold(self._given[name])
             _check_shape(name, own, axes(value))
             values[own.name] = value
@@ -98,70 +102,82 @@ class Instance:
         def instance(claim: Claim) -> Claim:
             return claim.mapped(lambda side: substitute(unfold(self._apart(side)), values))
 
-        needs = [_in_domain(variable) for variable in part.variables.values()] + part.conditions
-        pairs = [(instance(need), need) for need in needs]
+        needs = []
+        for variable in part.variables.values():
+            need, obstacle = _in_domain(variable)
+            needs.append((instance(need), obstacle))
+        needs += [
+            (instance(need), Undecided("it needs {} at these values", need)) for need in part.conditions
+        ]
         for name in part.functions:
             head = definitions[name].head
-            point = replace(head.args[0], name=ANYWHERE)
-            slope = unfold(Node("D", (head.having(whole(point)), point)))
-            shown = Node("D", (part.definitions[name].shown, part.definitions[name].head.args[0]))
-            pairs.append((_is_real(slope), _is_real(shown)))
-            pairs.append(
-                (_is_real(unfold(head.having(whole(point)))), _is_real(part.definitions[name].shown))
-            )
-        return Implication(pairs, instance(part.claim))
+            point = replace(head.args[0], name=ANYWHERE, sort=Sort.REAL)
+            value = head.having(whole(point))
+            for tree in (Node(Op.DERIVATIVE, (value, point)), value):
+                obstacle = Undecided("it needs {} to be real, with continuous slopes", name)
+                needs.append((_is_defined(cast(unfold(tree), Sort.REAL)), obstacle))
+        return Implication(needs, instance(part.claim))
 
     def _definition(self, name: str, definition: Definition) -> Definition:
         """The definition with its names set apart, or for a function, the body of its value."""
         head = self._apart(definition.head)
-        if definition.body.op != "unknown":
+        if definition.body.op is not Op.UNKNOWN:
             return replace(definition, head=head, body=self._apart(definition.body))
         value = self._given[name]
-        slots = self.goal.definitions[value.name].head.args if value == Node("call", name=value.name) else ()
-        if len(slots) != 1 or slots[0].op != "var":
-            raise Undecided(f"{name} must stand for a definition with one parameter")
+        slots = self.goal.definitions[value.name].head.args if value == Node(Op.CALL, name=value.name) else ()
+        if len(slots) != 1 or slots[0].op is not Op.VAR:
+            raise Undecided("{} must stand for a definition with one parameter", name)
         _check_shape(name, head.args[0], list(slots[0].args))
         return replace(definition, head=head, body=self._unfold(value.having(whole(head.args[0]))))
 
     def _applied(self, value: Node) -> Node:
         """A value as a tree with the same variables. A function is applied to an array of no interest."""
-        if value.op != "call" or value.args:
+        if value.op is not Op.CALL or value.args:
             return value
         slots = self.goal.definitions[value.name].head.args
         return value.having(*(whole(replace(slot, name=ANYWHERE)) for slot in slots))
 
     def _apart(self, node: Node) -> Node:
         """A tree of the statement at the new sizes, under names that no goal can have."""
-        if node.op == "index" and node != OUTCOME:
+        if node.op is Op.INDEX and node != OUTCOME:
             size = self._sizes.get(node.size, node.size) if isinstance(node.size, str) else node.size
-            return Node("index", name=f"{node.name}@{node.size}", size=size)
-        if node.op == "place":
+            return Node(Op.INDEX, name=f"{node.name}@{node.size}", size=size)
+        if node.size and node != OUTCOME:
             node = replace(node, size=self._sizes.get(str(node.size), node.size))
-        if node.op == "size":
+        if node.op is Op.SIZE:
             size = self._sizes.get(node.name, node.name)
-            return num(size) if isinstance(size, int) else Node("size", name=size)
-        own = node.op == "var" and node.name != PROBABILITY.name
-        return replace(node, args=tuple(map(self._apart, node.args)), name=node.name + "@" * own)
+            return num(size) if isinstance(size, int) else Node(Op.SIZE, name=size)
+        own = node.op is Op.VAR and node.name != PROBABILITY.name
+        return replace(
+            node, args=tuple(map(self._apart, node.args)), name=f"{node.name}@" if own else node.name
+        )
 
 
 def _check_shape(name: str, element: Node, indices: list[Node]) -> None:
     """Refuse a value whose indices do not have the ranges of the entry that it stands for."""
     if [index.size for index in element.args] != [index.size for index in indices]:
-        raise Undecided(f"the value of {name} has the wrong shape")
+        raise Undecided("the value of {} has the wrong shape", name)
 
 
-def _is_real(tree: Node) -> Claim:
-    """A claim that holds just when the tree is defined and real."""
-    return Claim(ZERO, "<=", fn("Abs", tree))
+def _is_defined(tree: Node) -> Claim:
+    """A claim that holds just when the tree has a value."""
+    return Claim(tree, "==", tree)
 
 
-def _in_domain(variable: Variable) -> Claim:
-    """That a variable lies in its domain."""
+def _in_domain(variable: Variable) -> tuple[Claim, Undecided]:
+    """That a variable lies in its domain. A value of a wider sort is cast, and so must be shown to fit."""
     element = variable.entry
-    return {
-        "real": _is_real(element),
-        "integer": _is_real(fn("whole", element)),
-        "positive": Claim(ZERO, "<", element),
-        "nonnegative": Claim(ZERO, "<=", element),
-        "indicator": Claim(element, "==", mul(element, element)),
-    }[variable.domain]
+    match variable.domain:
+        case "real":
+            return _is_defined(element), Undecided("it needs {} to be a real number at these values", element)
+        case "integer":
+            return _is_defined(element), Undecided(
+                "it needs {} to be a whole number at these values", element
+            )
+        case "positive":
+            need = Claim(ZERO, "<", element)
+        case "nonnegative" | "natural":
+            need = Claim(ZERO, "<=", element)
+        case "indicator":
+            need = Claim(element, "==", mul(element, element))
+    return need, Undecided("it needs {} at these values", need)

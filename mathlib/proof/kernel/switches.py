@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..syntax.tree import ANALYTIC, BINDERS, Node
+from ..syntax.operations import ANALYTIC, BINDERS
+from ..syntax.tree import Node
 
 
 def steady_parts(node: Node) -> Iterator[Node]:

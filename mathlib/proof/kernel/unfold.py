@@ -1,15 +1,17 @@
-"""Rewrite a tree in a small core language: no definitions, derivatives or sums of known length.
+"""Rewrite a tree in a small core language: no definitions, derivatives, conditions or sums of known length.
 
 The core has one more operation. ``where(value, subject, ...)`` is `value`, provided that the subjects are
-defined: the derivative of log(r) is 1/r only where log(r) exists. It also has the functions ``conjugate``,
-and ``real`` and ``whole``, each of which is its argument provided that that is such a number.
+defined: the derivative of log(r) is 1/r only where log(r) exists.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, reduce
+from functools import cache, partial, reduce
+from typing import assert_never
 
 from ..syntax.definitions import Definition, Definitions
+from ..syntax.operations import ANALYTIC, CASTS, Op, Sort
+from ..syntax.substitute import fresh, substitute, whole
 from ..syntax.tree import (
     INFINITY,
     ONE,
@@ -18,83 +20,174 @@ from ..syntax.tree import (
     ZERO,
     Node,
     add,
+    apply,
+    count,
     div,
-    fn,
     mul,
     neg,
     num,
+    place,
     power,
     subtract,
+    var,
 )
 from .derivative import derivative, where
-from .substitute import substitute, whole
 
 
 class Unfolder:
-    """Unfolds trees under one set of definitions."""
+    """Unfolds trees under one set of definitions.
 
-    def __init__(self, definitions: Mapping[str, Definition]) -> None:
-        self.definitions = definitions
+    A parameter may be given a value of a wider sort than its own, as in f(I). The body is then unfolded with
+    that parameter `widened`, so that each operation which needs the narrower sort gets its cast first.
+    """
+
+    def __init__(
+        self, definitions: Mapping[str, Definition], widened: Mapping[str, Sort] | None = None
+    ) -> None:
+        self.definitions, self.widened = definitions, widened or {}
         self.unfold = cache(self._unfold)
+        self._widening = cache(self._with_wider)
+
+    def _with_wider(self, name: str, sort: Sort) -> "Unfolder":
+        """An unfolder in which a variable has at least this sort."""
+        if sort <= self.widened.get(name, Sort.WHOLE):
+            return self
+        return Unfolder(self.definitions, {**self.widened, name: sort})
 
     def _unfold(self, node: Node) -> Node:
-        """Each operation outside the core, by its definition. A product of unknown length is exp Σ log."""
-        args = [self.unfold(arg) for arg in node.args]
+        """Unfold the operands, build the node again so that their sorts are checked, and then rewrite it."""
+        if node.op is Op.VAR:
+            sort = max(node.sort, self.widened.get(node.name, node.sort))
+            return var(node.name, *map(self.unfold, node.args), sort=sort)
+        if not node.args:
+            return self._rewritten(node)
+        if node.op is Op.DERIVATIVE and node.args[1].op is Op.CALL:
+            return self._through(*node.args)
+        if node.op in ANALYTIC:  # it binds the variable within definitions too
+            body, bound, *ends = node.args
+            inner = self._widening(bound.name, bound.sort)
+            return self._rewritten(node.having(inner.unfold(body), bound, *map(self.unfold, ends)))
+        rebuilt = node.having(*map(self.unfold, node.args))
+        return rebuilt if node.op in CASTS else self._rewritten(rebuilt)
+
+    def _rewritten(self, node: Node) -> Node:
+        """An operation on core trees, by its definition if it lies outside the core."""
+        args = node.args
         match node.op:
-            case "call":
-                definition = self.definitions[node.name]
-                slots = [slot if slot.op == "index" else slot.name for slot in definition.head.args]
-                body = substitute(self.unfold(definition.body), dict(zip(slots, args, strict=True)))
-                return where(body, *map(_all_entries, args))
-            case "as":
+            case Op.CALL:
+                return self._call(node)
+            case Op.SHORTHAND:
                 return args[0]
-            case "D" if node.args[1].op == "call":
-                return self._through(*node.args)
-            case "D":
+            case Op.DERIVATIVE:
                 return derivative(*args)
-            case "E":
+            case Op.EXPECTATION:
                 return total(mul(PROBABILITY, args[0]), args[1])
-            case "sum":
+            case Op.SUM:
                 return total(*args)
-            case "prod" if isinstance(args[1].size, int):
-                return mul(*_written_out(*args))
-            case "prod":
-                return fn("exp", total(fn("log", args[0]), args[1]))
-            case "max" | "min" if isinstance(args[1].size, int):
-                first, *rest = _written_out(*args)
-                return reduce(lambda a, b: _extreme(node.op, a, b), rest, where(first, fn("real", first)))
-            case "series" if args[3] != INFINITY:
+            case Op.PRODUCT:
+                return _product(*args)
+            case Op.PARTIAL_SUM:
+                return total(*_between(node, ZERO))
+            case Op.PARTIAL_PRODUCT:
+                return _product(*_between(node, ONE))
+            case Op.MAX | Op.MIN:
+                if isinstance(args[1].size, str):
+                    return node
+                return reduce(partial(_extreme, larger=node.op is Op.MAX), _written_out(*args))
+            case Op.LARGER | Op.SMALLER:
+                return _extreme(*args, larger=node.op is Op.LARGER)
+            case Op.SERIES:
+                if args[3] == INFINITY:
+                    return node
                 counts = range(args[2].value, args[3].value + 1)
-                return add(*(substitute(args[0], {args[1].name: num(count)}) for count in counts))
-            case "fn" if node.name == "sqrt":
+                return add(*(substitute(args[0], {args[1].name: num(each)}) for each in counts))
+            case Op.SQRT:
                 return power(args[0], div(ONE, TWO))
-            case "fn" if node.name == "tanh":
-                return subtract(ONE, div(TWO, add(fn("exp", mul(TWO, args[0])), ONE)))
-            case "fn" if node.name in ("cosh", "sinh"):
-                falling = fn("exp", neg(args[0]))
-                return div(add(fn("exp", args[0]), falling if node.name == "cosh" else neg(falling)), TWO)
-            case "fn" if node.name == "atanh":
-                return div(subtract(fn("log", add(ONE, args[0])), fn("log", subtract(ONE, args[0]))), TWO)
-            case "fn" if node.name in ("Max", "Min"):
-                return _extreme(node.name.lower(), *args)
-        return node.having(*args)
+            case Op.TANH:
+                return subtract(ONE, div(TWO, add(apply(Op.EXP, mul(TWO, args[0])), ONE)))
+            case Op.COSH | Op.SINH:
+                falling = apply(Op.EXP, neg(args[0]))
+                return div(add(apply(Op.EXP, args[0]), falling if node.op is Op.COSH else neg(falling)), TWO)
+            case Op.ATANH:
+                above, below = apply(Op.LOG, add(ONE, args[0])), apply(Op.LOG, subtract(ONE, args[0]))
+                return where(div(subtract(above, below), TWO), above, below)  # 0 log 0 excuses neither
+            case Op.ORDER:
+                return _in_order(args[0], node.name, args[1])
+            case Op.EQUALITY:
+                return _equal(node) if node.name == "==" else subtract(ONE, _equal(node))
+            case Op.AND:
+                return mul(*args)
+            case Op.NOT:
+                return subtract(ONE, args[0])
+            case Op.OR:
+                return subtract(ONE, mul(*(subtract(ONE, arg) for arg in args)))
+            case Op.GUARDED:
+                return Node(Op.IF, args)
+            case (
+                Op.NUM | Op.PI | Op.IMAGINARY | Op.INFINITY | Op.SIZE | Op.INDEX | Op.PLACE | Op.VAR
+                | Op.UNKNOWN | Op.AS_REAL | Op.AS_WHOLE | Op.ADD | Op.MUL | Op.NEG | Op.DIV | Op.POW
+                | Op.EXP | Op.LOG | Op.ABS | Op.FACTORIAL | Op.SIN | Op.COS | Op.STEP | Op.DELTA
+                | Op.INDEPENDENT | Op.IF | Op.PICK | Op.VECTOR | Op.LIMIT | Op.INTEGRAL
+                | Op.WHERE | Op.CONJUGATE | Op.XLOGY
+            ):  # fmt: skip
+                return node
+        assert_never(node.op)
+
+    def _call(self, node: Node) -> Node:
+        """The body with the arguments for its parameters. Each argument must be defined, even if unused."""
+        definition, inner = self.definitions[node.name], self
+        values: dict[Node | str, Node] = {}
+        for slot, arg in zip(definition.head.args, node.args, strict=True):
+            values[slot if slot.op is Op.INDEX else slot.name] = arg
+            if arg.sort > slot.sort:
+                inner = inner._widening(slot.name, arg.sort)
+        return where(substitute(inner.unfold(definition.body), values), *map(_all_entries, node.args))
 
     def _through(self, body: Node, target: Node) -> Node:
         """The derivative by a defined name z is that by h at 0, where z + h stands for z throughout."""
         old = self.definitions[target.name]
-        nudge = Node("var", old.head.args, f"·{target.name}+{old.body.parts}")
-        nudged = Unfolder(
-            Definitions({**self.definitions, target.name: replace(old, body=add(old.body, nudge))})
-        )
-        slope = derivative(nudged.unfold(body), nudge.having(*map(self.unfold, target.args)))
+        nudge = var(f"·{target.name}+{old.body.parts}", *old.head.args)
+        definitions = Definitions({**self.definitions, target.name: replace(old, body=add(old.body, nudge))})
+        nudged = Unfolder(definitions, self.widened).unfold(body)
+        slope = derivative(nudged, nudge.having(*map(self.unfold, target.args)))
         return substitute(slope, {nudge.name: whole(nudge, ZERO)})
 
 
-def _extreme(kind: str, first: Node, second: Node) -> Node:
+def _extreme(first: Node, second: Node, *, larger: bool) -> Node:
     """The larger of two real numbers is their mean plus half their distance, and the smaller is that less."""
-    distance = fn("Abs", first if second == ZERO else subtract(first, second))
-    value = div(add(first, second, distance if kind == "max" else neg(distance)), TWO)
-    return value if second.op == "num" else where(value, fn("real", second))
+    distance = apply(Op.ABS, first if second == ZERO else subtract(first, second))
+    return div(add(first, second, distance if larger else neg(distance)), TWO)
+
+
+def _in_order(left: Node, relation: str, right: Node) -> Node:
+    """1 where an inequality between real numbers holds, and 0 elsewhere."""
+    gap = subtract(right, left)
+    if relation in ("<=", ">="):
+        return apply(Op.STEP, gap if relation == "<=" else neg(gap))
+    return subtract(ONE, apply(Op.STEP, gap if relation == ">" else neg(gap)))
+
+
+def _equal(node: Node) -> Node:
+    """1 where two numbers are equal, and 0 elsewhere."""
+    left, right = node.args
+    if node.size:
+        return apply(Op.DELTA, place(left, node.size), place(right, node.size))
+    if max(left.sort, right.sort) is Sort.COMPLEX:
+        return apply(Op.STEP, neg(apply(Op.ABS, subtract(right, left))))
+    return mul(_in_order(left, "<=", right), _in_order(left, ">=", right))
+
+
+def _between(node: Node, nothing: Node) -> tuple[Node, Node]:
+    """A partial sum or product as one over its index's whole range, with `nothing` outside its ends."""
+    body, old, lower, upper = node.args
+    index = fresh(old, node.free)
+    body = substitute(body, {old: index})
+    conditions = []
+    if lower != ONE:
+        conditions.append(_in_order(lower, "<=", index))
+    if upper != count(index.size):
+        conditions.append(_in_order(index, "<=", upper))
+    return apply(Op.IF, mul(*conditions), body, nothing) if conditions else body, index
 
 
 def _written_out(body: Node, index: Node) -> list[Node]:
@@ -104,9 +197,16 @@ def _written_out(body: Node, index: Node) -> list[Node]:
 
 def total(body: Node, index: Node) -> Node:
     """A sum, written out if its length is known."""
-    return add(*_written_out(body, index)) if isinstance(index.size, int) else Node("sum", (body, index))
+    return add(*_written_out(body, index)) if isinstance(index.size, int) else Node(Op.SUM, (body, index))
+
+
+def _product(body: Node, index: Node) -> Node:
+    """A product, written out if its length is known, and otherwise as exp Σ log."""
+    if isinstance(index.size, int):
+        return mul(*_written_out(body, index))
+    return apply(Op.EXP, total(apply(Op.LOG, body), index))
 
 
 def _all_entries(array: Node) -> Node:
     """Something that is defined just when every entry is."""
-    return total(_all_entries(array.args[0]), array.args[1]) if array.op == "vector" else array
+    return total(_all_entries(array.args[0]), array.args[1]) if array.op is Op.VECTOR else array

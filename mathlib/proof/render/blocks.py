@@ -8,29 +8,29 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from ..errors import StatementError
-from ..kernel.rules import Rule
-from ..kernel.theorem import Theorem, joined
+from ..kernel import Certificate, Rule
 from ..search.counterexample import Counterexample
 from ..syntax.definitions import base_name
+from ..syntax.operations import Op
 from ..syntax.parser import parse_claims, parse_expression
 from ..syntax.plain import plain
 from ..syntax.reader import read
-from ..syntax.scope import Goal, Scope
+from ..syntax.scope import Goal, Scope, joined
 from ..syntax.tree import ZERO_LOG_ZERO, Claim
 from . import words
 from .brackets import pieces
 from .conditions import Conditions
 from .display import Block, Row
 from .printer import Printer
-from .shorthand import RELATIONS
+from .tex import SIGNS
 from .text import Text
 from .values import counterexample
 
 _SHORT_REASON = 60  # characters that fit beside a formula
-_laid_out: WeakKeyDictionary[Theorem, Block] = WeakKeyDictionary()
+_laid_out: WeakKeyDictionary[Certificate, Block] = WeakKeyDictionary()
 
 
-def block_of(theorem: Theorem) -> Block:
+def block_of(theorem: Certificate) -> Block:
     """A theorem's block, which is the same one every time. It is read from the theorem's record alone."""
     if theorem not in _laid_out:
         lay_out = _citation if theorem.source else _box if theorem.words else _derivation
@@ -42,10 +42,7 @@ def block_of(theorem: Theorem) -> Block:
     return _laid_out[theorem]
 
 
-Theorem.presenter = block_of
-
-
-def _derivation(theorem: Theorem) -> Block:
+def _derivation(theorem: Certificate) -> Block:
     scope, steps, (result,) = theorem.scope, theorem.steps, theorem.statement.parts
     rows = [
         row(
@@ -70,9 +67,9 @@ def _derivation(theorem: Theorem) -> Block:
 def _about(scope: Scope, goal: Goal) -> dict[str, Any]:
     """What lets a claim be quoted away from its chapter."""
     parts = list(scope.reach(*(hypothesis.gap for hypothesis in goal.hypotheses), goal.claim.gap))
-    called = {base_name(part.name) for part in parts if part.op == "call"} - set(goal.functions)
+    called = {base_name(part.name) for part in parts if part.op is Op.CALL} - set(goal.functions)
     symbols = [_in_a_line(definition(scope, name).rows[0]) for name in scope.definitions if name in called]
-    if any(part.op == "delta" for part in parts):
+    if any(part.op is Op.DELTA for part in parts):
         symbols.append(("", r"\delta", " is 1 if its two indices are equal, and otherwise 0"))
     return {"claim": Printer(scope).claim(goal.claim), "assumed": len(goal.hypotheses), "symbols": symbols}
 
@@ -84,7 +81,7 @@ def _in_a_line(defined: Row) -> Text:
     return "", formula, ", " * any(defined.reason) + words, *rest
 
 
-def _box(theorem: Theorem) -> Block:
+def _box(theorem: Certificate) -> Block:
     scope, parts = theorem.scope, theorem.statement.parts
     conditions = Conditions(scope, theorem.statement)
     # A part's own hypotheses stand in its "if", so only those of the whole box can rule sizes out.
@@ -109,7 +106,7 @@ def _box(theorem: Theorem) -> Block:
     return Block("theorem", theorem.label, rows, title=prose(scope, theorem.words), setting=setting)
 
 
-def _citation(theorem: Theorem) -> Block:
+def _citation(theorem: Certificate) -> Block:
     scope, said = theorem.scope, prose(theorem.scope, theorem.words)
     if not theorem.statement.parts:
         return Block("derivation", theorem.label, [Row("cited", words=said, source=theorem.source)])
@@ -123,13 +120,13 @@ def _citation(theorem: Theorem) -> Block:
 def _may_need_convention(scope: Scope, goal: Goal) -> bool:
     """Whether a claim that was not proved, or one of its hypotheses, has a product with a logarithm in it."""
     parts = scope.reach(goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses))
-    return any(p.name == ZERO_LOG_ZERO and any(q.kind == "log" for q in scope.reach(p)) for p in parts)
+    return any(p.name == ZERO_LOG_ZERO and any(q.op is Op.LOG for q in scope.reach(p)) for p in parts)
 
 
 def definition(scope: Scope, name: str) -> Block:
     """A definition, with its note."""
     defined = scope.definitions.get(name)
-    if defined is None or defined.body.op == "unknown":
+    if defined is None or defined.body.op is Op.UNKNOWN:
         raise StatementError(f"{name} has no definition to show")
     inner, claim = scope.inside(defined.head.args), Claim(defined.shown, "==", defined.body)
     shown = row(inner, claim, "definition", reason=prose(scope, defined.note))
@@ -168,7 +165,7 @@ def prose(scope: Scope, text: str) -> Text:
         tex = None
         if place % 2:
             with suppress(StatementError):
-                tex = printer.whole(part) if part in scope.names else typeset(printer, part)
+                tex = printer.whole(part) if part in scope else typeset(printer, part)
         if tex is None:
             parts[-1] += part
         else:
@@ -181,7 +178,7 @@ def typeset(printer: Printer, text: str) -> str:
     if not read(text)[1]:
         return printer(parse_expression(printer.scope, text))
     first, *rest = parse_claims(printer.scope, text)
-    return printer.claim(first) + "".join(f" {RELATIONS[c.relation]} {printer(c.right)}" for c in rest)
+    return printer.claim(first) + "".join(f" {SIGNS[c.relation]} {printer(c.right)}" for c in rest)
 
 
 def row(scope: Scope, claim: Claim, status: str, *, first: bool = True, **notes: Any) -> Row:
@@ -190,7 +187,7 @@ def row(scope: Scope, claim: Claim, status: str, *, first: bool = True, **notes:
     return Row(
         status,
         left=pieces(printer(claim.left)) if first else [],
-        relation=":=" if status == "definition" else RELATIONS[claim.relation],
+        relation=":=" if status == "definition" else SIGNS[claim.relation],
         right=pieces(printer(claim.right)),
         plain=plain(claim) if first else f"  {claim.relation} {plain(claim.right)}",
         **notes,

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ..kernel.statement import Statement
+from ..kernel import Statement
 from ..syntax.scope import Goal, Scope, Variable
-from ..syntax.tree import OUTCOME, PROBABILITY, Claim, Node, count, var
+from ..syntax.tree import OUTCOME, PROBABILITY, Claim, Node, count
 from .printer import Printer
-from .shorthand import rank
+from .tex import rank
 from .text import Text, joined
 
 _FORMULAS = {
@@ -107,7 +107,7 @@ class Conditions:
         }
         by_size = defaultdict(list)
         for index in self.scope.indices.values():
-            if index in shown or var(index.name) in shown:
+            if index in shown or Variable.fixing(index).entry in shown:
                 by_size[index.size].append(self.printer(index))
         return [
             rf"1 \le {', '.join(names)} \le {self.printer(count(size))}" for size, names in by_size.items()

@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
-from ..kernel.theorem import Step
+from ..kernel import Step
 from ..syntax.scope import Scope
 from .brackets import phrases, width
 from .style import STYLE

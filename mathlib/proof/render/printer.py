@@ -7,37 +7,43 @@ next + or - outside brackets. When a factor follows one, it is bracketed.
 import re
 from copy import copy
 from dataclasses import replace
+from typing import assert_never
 
 from ..syntax.definitions import base_name
-from ..syntax.notation import PLACEHOLDER, look, stem, symbol, templates
+from ..syntax.looks import PLACEHOLDER, stem
+from ..syntax.notation import symbol, template_of
+from ..syntax.operations import PARTIAL, RELATIONS, Op
 from ..syntax.scope import Scope
-from ..syntax.tree import OUTCOME, Claim, Node
+from ..syntax.tree import OUTCOME, Claim, Node, uncast
 from .brackets import fence, shrunk
-from .shorthand import ATOM, FRACTION, POWER, PRODUCT, RELATIONS, SIGNED, SUM, Shorthand, Tex, rank
+from .shorthand import as_typed
+from .tex import ATOM, FRACTION, POWER, PRODUCT, SIGNED, SIGNS, SUM, Tex, rank
 
-_CONSTANTS = {"pi": r"\pi", "I": r"\mathrm{i}", "e": r"\mathrm{e}", "oo": r"\infty"}
+_CONSTANTS = {Op.PI: r"\pi", Op.IMAGINARY: r"\mathrm{i}", Op.INFINITY: r"\infty"}
+_OVER_INDICES = {Op.SUM: r"\sum", Op.PRODUCT: r"\prod", Op.MAX: r"\max", Op.MIN: r"\min"}
+_TALL = {*_OVER_INDICES, *PARTIAL, Op.DERIVATIVE, Op.INTEGRAL, Op.EXP}
 
 
 def _is_linear(node: Node) -> bool:
     """Whether matrix notation and entry-by-entry notation agree on this, once a product is written with ⊙."""
     match node.op:
-        case "add":
+        case Op.ADD:
             return all(rank(arg) > 0 and _is_linear(arg) for arg in node.args)
-        case "neg" | "mul":
+        case Op.NEG | Op.MUL:
             return all(_is_linear(arg) for arg in node.args if rank(arg))
-        case "div":
+        case Op.DIV:
             return _is_linear(node.args[0]) and not rank(node.args[1])
-    return node.op in ("var", "call", "pick")
+    return node.op in (Op.VAR, Op.CALL, Op.PICK)
 
 
-class Printer(Shorthand):
+class Printer:
     """Prints in one scope's notation.
 
     If `small`, as in an exponent, a fraction has a slash. If `dotted`, an array shows dots for its indices.
     """
 
     def __init__(self, scope: Scope, small: bool = False) -> None:
-        self.scope, self.templates = scope, templates(scope)
+        self.scope = scope
         self.small, self.dotted = small, False
         self._printed: dict[tuple[Node, bool, bool], Tex] = {}
 
@@ -46,16 +52,93 @@ class Printer(Shorthand):
 
     def claim(self, claim: Claim) -> str:
         """Both sides, and the relation."""
-        if claim.left.op == "independent":
+        if claim.left.op is Op.INDEPENDENT:
             return r",\, ".join(map(self, claim.left.args)) + r" \text{ independent, in all entries}"
-        return f"{self(claim.left)} {RELATIONS[claim.relation]} {self(claim.right)}"
+        return f"{self(claim.left)} {SIGNS[claim.relation]} {self(claim.right)}"
 
     def tex(self, node: Node) -> Tex:
         """A node, with how tightly it holds together."""
         key = (node, self.small, self.dotted)
         if key not in self._printed:
-            self._printed[key] = getattr(self, "_" + node.op)(node)
+            self._printed[key] = self._operation(node)
         return self._printed[key]
+
+    def _operation(self, node: Node) -> Tex:
+        op = node.op
+        match op:
+            case Op.NUM:
+                return Tex(str(node.value))
+            case Op.PI | Op.IMAGINARY | Op.INFINITY:
+                return Tex(_CONSTANTS[op])
+            case Op.INDEX | Op.SIZE:
+                return Tex(r"{\cdot}" if node.hidden else symbol(node.name))
+            case Op.VAR:
+                return self._var(node)
+            case Op.CALL:
+                return self._call(node)
+            case Op.VECTOR:
+                return self._vector(node)
+            case Op.PICK:
+                return self._pick(node)
+            case Op.SHORTHAND | Op.PLACE | Op.AS_REAL | Op.AS_WHOLE:
+                return (
+                    as_typed(self, node.spelling, entrywise=self._is_matrix(node))
+                    if node.spelling
+                    else self.tex(node.args[0])
+                )
+            case Op.ADD:
+                return self._add(node)
+            case Op.NEG:
+                return Tex("-" + self.operand(node.args[0], PRODUCT).text, SIGNED)
+            case Op.MUL:
+                return self._mul(node)
+            case Op.DIV:
+                return self._div(node)
+            case Op.POW:
+                return self._pow(node)
+            case Op.DELTA:
+                return self._delta(node)
+            case (
+                Op.EXP | Op.LOG | Op.SQRT | Op.ABS | Op.FACTORIAL | Op.SIN | Op.COS | Op.SINH | Op.COSH
+                | Op.TANH | Op.ATANH | Op.LARGER | Op.SMALLER
+            ):  # fmt: skip
+                return self._function(node)
+            case Op.EQUALITY | Op.ORDER | Op.AND | Op.OR | Op.NOT:
+                return Tex(r"{\mathbf{1}" + fence(self.condition(node), "[", "]") + "}")
+            case Op.IF | Op.GUARDED:
+                return self._cases(node)
+            case Op.SUM | Op.PRODUCT | Op.MAX | Op.MIN:
+                return self._over_indices(node)
+            case Op.PARTIAL_SUM | Op.PARTIAL_PRODUCT | Op.SERIES:
+                return self._between_ends(node)
+            case Op.LIMIT:
+                return self._limit(node)
+            case Op.INTEGRAL:
+                return self._integral(node)
+            case Op.EXPECTATION:
+                return self._expectation(node)
+            case Op.DERIVATIVE:
+                return self._derivative(node)
+            case Op.UNKNOWN | Op.INDEPENDENT | Op.STEP | Op.WHERE | Op.CONJUGATE | Op.XLOGY:
+                raise ValueError(f"no author writes {op.text} within a formula, so it has no notation")
+        assert_never(op)
+
+    def condition(self, node: Node) -> str:
+        """A condition, as a statement rather than as a number."""
+        if node.op in RELATIONS:
+            return self.claim(Claim.that(node))
+        if node.op is Op.NOT:
+            return r"\text{not }" + fence(self.condition(node.args[0]))
+        parts = [self.condition(p) if p.op in RELATIONS else fence(self.condition(p)) for p in node.args]
+        return rf"\text{{ {node.op.text} }}".join(parts)
+
+    def _cases(self, node: Node) -> Tex:
+        rows = []
+        while node.op in (Op.IF, Op.GUARDED):
+            rows.append(rf"{self(node.args[1])} & \text{{if }} {self.condition(node.args[0])}")
+            node = node.args[2]
+        table = r" \\ ".join([*rows, rf"{self(node)} & \text{{otherwise}}"])
+        return Tex(rf"\begin{{cases}}{table}\end{{cases}}", SUM)
 
     def _in_style(self, **style: bool) -> "Printer":
         other = copy(self)
@@ -73,21 +156,10 @@ class Printer(Shorthand):
 
     def whole(self, name: str) -> str:
         """A whole array or function: its letter if nothing else shares that, or else with dots."""
-        own = self.templates[name]
-        shared = sum(look(stem(other)) == look(stem(own)) for other in self.templates.values()) > 1
+        own = template_of(self.scope, name)
+        shared = self.scope.looks.shares_its_stem(name, own)
         clean = stem(own) and stem(own).count("{") == stem(own).count("}") and "(" not in stem(own)
         return stem(own) if clean and not shared else PLACEHOLDER.sub(r"{\\cdot}", own)
-
-    def _num(self, node: Node) -> Tex:
-        return Tex(str(node.value))
-
-    def _const(self, node: Node) -> Tex:
-        return Tex(_CONSTANTS[node.name])
-
-    def _index(self, node: Node) -> Tex:
-        return Tex(r"{\cdot}" if node.hidden else symbol(node.name))
-
-    _size = _index
 
     def _var(self, node: Node) -> Tex:
         declared = self.scope.variables.get(node.name)
@@ -101,13 +173,13 @@ class Printer(Shorthand):
 
     def _filled(self, node: Node, slots: tuple[Node, ...]) -> Tex:
         given = {slot.name: arg for slot, arg in zip(slots, node.args, strict=True) if slot != OUTCOME}
-        form = self.templates[node.name]
+        form = template_of(self.scope, node.name)
         if given and not self.dotted and all(arg.hidden for arg in given.values()):
             form = self.whole(node.name)
         elif not self.dotted:  # softmax(z) is whole if it has all its entries
             for name in [name for name, arg in given.items() if arg.hidden]:
                 form = form.replace(f"_{{<{name}>}}", "")
-        if any(arg.op in ("num", "place") or len(arg.name) > 1 for arg in given.values()):
+        if any(arg.op in (Op.NUM, Op.PLACE) or len(arg.name) > 1 for arg in given.values()):
             form = form.replace("><", ">,<")
 
         # The template's own round brackets grow with what they hold, unless the author has sized them.
@@ -128,7 +200,7 @@ class Printer(Shorthand):
         if before.endswith("_{") and after.startswith("}"):
             return self.script(arg)
         enclosed = before.endswith((*"([,|", r"\|")) and after.startswith((*")],|", r"\|", r"\,\|"))
-        text = self(arg) if enclosed or arg.op in ("index", "place") else self.operand(arg, ATOM).text
+        text = self(arg) if enclosed or arg.op in (Op.INDEX, Op.PLACE) else self.operand(arg, ATOM).text
         if before.endswith("^"):
             return f"{{{text}}}"
         return text + " " if re.search(r"\\[A-Za-z]+$", text) and after.startswith("<") else text
@@ -136,9 +208,9 @@ class Printer(Shorthand):
     def _vector(self, node: Node) -> Tex:
         """An array argument. A matrix is dotted where A², exp(A) or A + 1 would be read in another sense."""
         body, axes = node, 0
-        while body.op == "vector":
+        while body.op is Op.VECTOR:
             body, axes = body.args[0], axes + (body.args[1] != OUTCOME)
-        dotted = axes > 1 and rank(body) > 1 and not _is_linear(body) and "as" not in body.ops
+        dotted = axes > 1 and rank(body) > 1 and not _is_linear(body) and Op.SHORTHAND not in body.ops
         return self._in_style(dotted=dotted).tex(body)
 
     def _is_matrix(self, node: Node) -> bool:
@@ -147,7 +219,9 @@ class Printer(Shorthand):
 
     def _pick(self, node: Node) -> Tex:
         index, *items = node.args
-        if any(item.op != "pick" for item in items):
+        if any(item.op is not Op.PICK or item.args[0] != items[0].args[0] for item in items) or (
+            index.hidden != items[0].args[0].hidden
+        ):
             listed = fence(r",\ ".join(map(self, items)), "[", "]")
             return Tex(listed if index.hidden else f"{listed}_{{{self(index)}}}")
         rows = r" \\ ".join(" & ".join(map(self, item.args[1:])) for item in items)
@@ -157,22 +231,19 @@ class Printer(Shorthand):
     def _add(self, node: Node) -> Tex:
         text = self.operand(node.args[0], SIGNED).text
         for term in node.args[1:]:
-            sign, term = ("-", term.args[0]) if term.op == "neg" else ("+", term)
+            sign, term = ("-", term.args[0]) if term.op is Op.NEG else ("+", term)
             text += f" {sign} {self.operand(term, PRODUCT).text}"
         return Tex(text, SUM)
-
-    def _neg(self, node: Node) -> Tex:
-        return Tex("-" + self.operand(node.args[0], PRODUCT).text, SIGNED)
 
     def _mul(self, node: Node) -> Tex:
         text, tex, arrays = "", Tex(""), sum(rank(factor) > 0 for factor in node.args)
         for place, factor in enumerate(node.args, start=1):
             last = place == len(node.args)
             tex = self.operand(factor, PRODUCT, last=last)
-            crowded = tex.level == PRODUCT and factor.op == "as" and (not rank(factor) or arrays > 1)
+            crowded = tex.level == PRODUCT and factor.op is Op.SHORTHAND and (not rank(factor) or arrays > 1)
             if (
-                factor.op == "mul"
-                or (factor.op == "div" and tex.level == PRODUCT)
+                factor.op is Op.MUL
+                or (factor.op is Op.DIV and tex.level == PRODUCT)
                 or (crowded and not tex.open)
             ):
                 tex = Tex(fence(self(factor)))
@@ -206,48 +277,42 @@ class Printer(Shorthand):
         comma = "" if len(first + second) == 2 and (first + second).isalpha() else ","
         return Tex(rf"\delta_{{{first}{comma}{second}}}")
 
-    def _fn(self, node: Node) -> Tex:
-        name, arg = node.name, node.args[0]
+    def _function(self, node: Node) -> Tex:
+        op, name, arg = node.op, node.op.text, uncast(node.args[0])
         if self._is_matrix(node):
             inside = fence(", ".join(map(self, node.args)))
             return Tex(rf"\operatorname{{{name.lower()}}}_{{\odot}}{inside}", FRACTION)
-        if name == "sqrt":
+        if op is Op.SQRT:
             return Tex(rf"\sqrt{{{self(arg)}}}", POWER)
-        if name == "Abs":
+        if op is Op.ABS:
             # A bar looks the same opening and closing, so bars within bars need brackets.
-            nested = any(part.kind == "Abs" for part in arg.walk())
+            nested = any(part.op is Op.ABS for part in arg.walk())
             return Tex(fence(fence(self(arg)) if nested else self(arg), r"\lvert ", r"\rvert "))
-        if name == "factorial":
+        if op is Op.FACTORIAL:
             return Tex(self.operand(arg, ATOM, last=False).text + "!", POWER)
-        tall = any(
-            part.op in ("sum", "prod", "max", "min", "D", "integral") or part.kind == "exp"
-            for part in arg.walk()
-        )
-        if name == "exp" and not tall:
+        if op is Op.EXP and not arg.ops & _TALL:
             return Tex(rf"\mathrm{{e}}^{{{self.script(arg)}}}", POWER)
         operand = self.tex(arg)
-        plain = (operand.level >= FRACTION or arg.op in ("sum", "prod")) and arg.op != "pow"
-        if name == "log" and plain:
+        plain = (operand.level >= FRACTION or arg.op in (Op.SUM, Op.PRODUCT)) and arg.op is not Op.POW
+        if op is Op.LOG and plain:
             return Tex(rf"\log {operand.text}", PRODUCT, open=True)
-        operator = r"\operatorname{artanh}" if name == "atanh" else "\\" + name.lower()
+        operator = r"\operatorname{artanh}" if op is Op.ATANH else "\\" + name.lower()
         return Tex(operator + fence(", ".join(map(self, node.args))), FRACTION)
 
     def _prefixed(self, operator: str, body: Node) -> Tex:
         return Tex(f"{operator} {self.operand(body, PRODUCT).text}", PRODUCT, open=True)
 
-    def _sum(self, node: Node) -> Tex:
+    def _over_indices(self, node: Node) -> Tex:
         indices, body = [], node
         while body.op == node.op:
             indices.append(self(body.args[1]))
             body = body.args[0]
-        return self._prefixed(rf"\{node.op}_{{{','.join(indices)}}}", body)
+        return self._prefixed(rf"{_OVER_INDICES[node.op]}_{{{','.join(indices)}}}", body)
 
-    _prod = _max = _min = _sum
-
-    def _series(self, node: Node) -> Tex:
+    def _between_ends(self, node: Node) -> Tex:
         body, counter, lower, upper = node.args
         ends = f"_{{{self(counter)}={self.script(lower)}}}^{{{self.script(upper)}}}"
-        return self._prefixed("\\" + (node.name or "sum") + ends, body)
+        return self._prefixed((r"\prod" if node.op is Op.PARTIAL_PRODUCT else r"\sum") + ends, body)
 
     def _limit(self, node: Node) -> Tex:
         body, variable, point = node.args
@@ -260,24 +325,24 @@ class Printer(Shorthand):
         ends = f"_{{{self.script(lower)}}}^{{{self.script(upper)}}}"
         return Tex(rf"\int{ends} {inside}\,\mathrm{{d}}{self(variable)}", PRODUCT, open=True)
 
-    def _E(self, node: Node) -> Tex:
+    def _expectation(self, node: Node) -> Tex:
         # Many would read E[X - a]² as the mean of a square, so under a power it gets brackets.
         body = node.args[0]
-        return Tex(r"\mathbb{E}" + fence(self(body), "[", "]"), ATOM if body.op == "var" else FRACTION)
+        return Tex(r"\mathbb{E}" + fence(self(body), "[", "]"), ATOM if body.op is Op.VAR else FRACTION)
 
-    def _D(self, node: Node) -> Tex:
+    def _derivative(self, node: Node) -> Tex:
         targets, body = [], node
-        while body.op == "D":
+        while body.op is Op.DERIVATIVE:
             targets.append(body.args[1])
             body = body.args[0]
-        single = len(self.scope.depends(node)) == 1 and not targets[0].args and targets[0].op == "var"
+        single = len(self.scope.depends(node)) == 1 and not targets[0].args and targets[0].op is Op.VAR
         d = r"\mathrm{d}" if single else r"\partial "
         order = f"^{{{len(targets)}}}" if len(targets) > 1 else ""
         if order and len(set(targets)) == 1:
             below = d + self.operand(targets[0], ATOM).text + order
         else:
             below = r"\,".join(d + self(target) for target in targets)
-        if body.op in ("var", "call"):
+        if body.op in (Op.VAR, Op.CALL):
             return Tex(rf"\frac{{{d}{order}{self(body)}}}{{{below}}}", FRACTION)
-        inside = fence(self(body)) if body.op == "mul" else self.operand(body, PRODUCT).text
+        inside = fence(self(body)) if body.op is Op.MUL else self.operand(body, PRODUCT).text
         return Tex(rf"\frac{{{d}{order}}}{{{below}}} {inside}", PRODUCT, open=True)

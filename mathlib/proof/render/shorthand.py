@@ -1,103 +1,69 @@
-"""TeX for what the parser writes out: decimals, named functions, matrix notation and conditions."""
+"""TeX for what the parser writes out: decimals, named functions and matrix notation."""
 
-from abc import ABC, abstractmethod
-from typing import NamedTuple
+from typing import TYPE_CHECKING, assert_never
 
-from ..syntax.tree import OUTCOME, Node
+from ..syntax.tree import ZERO, Form, Node, Spelling
 from .brackets import fence
+from .tex import ATOM, FRACTION, POWER, PRODUCT, Tex, rank
 
-RELATIONS = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
+if TYPE_CHECKING:
+    from .printer import Printer
+
 _OPERATORS = {"trace": "tr", "asinh": "arsinh", "acosh": "arcosh", "sign": "sgn"}
 
-# How tightly a printed form holds together.
-SUM, SIGNED, PRODUCT, FRACTION, POWER, ATOM = range(6)
+
+def as_typed(printer: "Printer", spelling: Spelling, *, entrywise: bool) -> Tex:
+    """A piece of shorthand, as it was typed. If `entrywise`, a function of numbers is marked as such."""
+    form, args, name = spelling
+    match form:
+        case Form.EULER:
+            return Tex(r"\mathrm{e}")
+        case Form.DECIMAL:
+            return _decimal(name)
+        case Form.NAMED if entrywise:
+            inside = fence(", ".join(map(printer, args)))
+            return Tex(rf"\operatorname{{{_OPERATORS.get(name, name)}}}_{{\odot}}{inside}", FRACTION)
+        case Form.NAMED | Form.OF_ARRAYS:
+            return _named(printer, name, args)
+        case Form.FROM_ZERO:
+            term, index, _, upper = args[0].args
+            return printer.tex(args[0].having(term, index, ZERO, upper))
+        case Form.NORM:
+            return Tex(fence(printer(args[0]), r"\lVert ", r"\rVert ") + "_{F}" * (rank(args[0]) > 1))
+        case Form.SQUARED_NORM:
+            return Tex(printer(args[0]) + "^{2}", POWER)
+        case Form.TRANSPOSE:
+            return Tex(printer.operand(args[0], ATOM, last=False).text + r"^{\top}", POWER)
+        case Form.MATMUL:
+            return _matrix_product(printer, *args)
+        case Form.ENTRY:
+            return Tex(fence(printer(args[0])) + f"_{{{','.join(map(printer.script, args[1:]))}}}")
+    assert_never(form)
 
 
-class Tex(NamedTuple):
-    text: str
-    level: int = ATOM
-    open: bool = False  # would take in a factor written after it
+def _decimal(typed: str) -> Tex:
+    digits, _, exponent = typed.partition("e")
+    digits = "0" * digits.startswith(".") + digits.rstrip(".")
+    if not exponent:
+        return Tex(digits)
+    scale = f"10^{{{int(exponent)}}}"
+    return Tex(scale, POWER) if digits == "1" else Tex(rf"{digits} \times {scale}", PRODUCT)
 
 
-def rank(node: Node) -> int:
-    """How many axes an expression has."""
-    return sum(index.hidden and index != OUTCOME for index in node.free)
+def _named(printer: "Printer", name: str, args: tuple[Node, ...]) -> Tex:
+    first, *rest = args
+    match name:
+        case "eye" | "ones":
+            return Tex(rf"\mathbf{{{'I' if name == 'eye' else 1}}}_{{{printer(first)}}}")
+        case "binomial":
+            return Tex(rf"\binom{{{printer(first)}}}{{{printer(rest[0])}}}")
+        case "log":
+            return Tex(rf"\log_{{{printer.script(rest[0])}}}{fence(printer(first))}", FRACTION)
+    inside = fence(", ".join(map(printer, args)))
+    return Tex(rf"\operatorname{{{_OPERATORS.get(name, name)}}}{inside}", FRACTION)
 
 
-class Shorthand(ABC):
-    """The part of the `Printer` that prints a tree as it was written."""
-
-    @abstractmethod
-    def __call__(self, node: Node) -> str: ...
-    @abstractmethod
-    def tex(self, node: Node) -> Tex: ...
-    @abstractmethod
-    def script(self, node: Node) -> str: ...
-    @abstractmethod
-    def operand(self, node: Node, level: int, *, last: bool = True) -> Tex: ...
-
-    def _as(self, node: Node) -> Tex:
-        return self.tex(node.written or node.args[0])
-
-    _place = _as
-
-    def _decimal(self, node: Node) -> Tex:
-        digits, _, exponent = node.name.partition("e")
-        digits = "0" * digits.startswith(".") + digits.rstrip(".")
-        if not exponent:
-            return Tex(digits)
-        scale = f"10^{{{int(exponent)}}}"
-        return Tex(scale, POWER) if digits == "1" else Tex(rf"{digits} \times {scale}", PRODUCT)
-
-    def _named(self, node: Node) -> Tex:
-        first, *rest = node.args
-        match node.name:
-            case "eye" | "ones":
-                return Tex(rf"\mathbf{{{'I' if node.name == 'eye' else 1}}}_{{{self(first)}}}")
-            case "norm":
-                return Tex(fence(self(first), r"\lVert ", r"\rVert ") + "_{F}" * (rank(first) > 1))
-            case "binomial":
-                return Tex(rf"\binom{{{self(first)}}}{{{self(rest[0])}}}")
-            case "log":
-                return Tex(rf"\log_{{{self.script(rest[0])}}}{fence(self(first))}", FRACTION)
-        name = _OPERATORS.get(node.name, node.name)
-        return Tex(rf"\operatorname{{{name}}}{fence(', '.join(map(self, node.args)))}", FRACTION)
-
-    def _T(self, node: Node) -> Tex:
-        return Tex(self.operand(node.args[0], ATOM, last=False).text + r"^{\top}", POWER)
-
-    def _matmul(self, node: Node) -> Tex:
-        """A product of entries gets brackets, as ⊙ and a matrix product have no order of precedence."""
-        left, right = node.args
-        chained = (left.written or left).op == "matmul"
-        first = self.tex(left) if chained else self.operand(left, FRACTION, last=False)
-        return Tex(rf"{first.text}\,{self.operand(right, FRACTION, last=False).text}", PRODUCT)
-
-    def _entry(self, node: Node) -> Tex:
-        array, *subscripts = node.args
-        return Tex(fence(self(array)) + f"_{{{','.join(map(self.script, subscripts))}}}")
-
-    def condition(self, node: Node) -> str:
-        """A condition, as a statement rather than as a number."""
-        node = node.written or node
-        if node.op == "relation":
-            return f"{self(node.args[0])} {RELATIONS[node.name]} {self(node.args[1])}"
-        nested = [(part.written or part).op == "logic" or node.name == "not" for part in node.args]
-        parts = [
-            fence(self.condition(p)) if own else self.condition(p)
-            for p, own in zip(node.args, nested, strict=True)
-        ]
-        return rf"\text{{not }}{parts[0]}" if node.name == "not" else rf"\text{{ {node.name} }}".join(parts)
-
-    def _relation(self, node: Node) -> Tex:
-        return Tex(r"{\mathbf{1}" + fence(self.condition(node), "[", "]") + "}")
-
-    _logic = _relation
-
-    def _if(self, node: Node) -> Tex:
-        rows = []
-        while node.op == "if":
-            rows.append(rf"{self(node.args[1])} & \text{{if }} {self.condition(node.args[0])}")
-            node = node.args[2]
-        table = r" \\ ".join([*rows, rf"{self(node)} & \text{{otherwise}}"])
-        return Tex(rf"\begin{{cases}}{table}\end{{cases}}", SUM)
+def _matrix_product(printer: "Printer", left: Node, right: Node) -> Tex:
+    """A product of entries gets brackets, as ⊙ and a matrix product have no order of precedence."""
+    first = printer.tex(left) if left.form is Form.MATMUL else printer.operand(left, FRACTION, last=False)
+    return Tex(rf"{first.text}\,{printer.operand(right, FRACTION, last=False).text}", PRODUCT)

@@ -44,7 +44,7 @@ def counterexample(
     has_lists = any(isinstance(value, list) for value in found.values.values())  # which show the sizes
     for name, value in found.values.items():
         if name != OUTCOME.size and not (has_lists and name in scope.sizes and value > 1):
-            shown = printer.whole(name) if name in scope.names else rf"\text{{{name}}}"
+            shown = printer.whole(name) if name in scope else rf"\text{{{name}}}"
             parts += [", " if parts else "At ", f"{shown} = {_value(value)}"]
     subject = "the term" if found.left is None or found.right is None else names[0]
     lead = " (each independent entry draws its own outcome)" * found.independent

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..kernel.rules import Rule
-from ..kernel.theorem import Step, joined
+from ..kernel import Rule, Step
+from ..syntax.operations import Op
 from ..syntax.plain import plain
-from ..syntax.scope import Goal
+from ..syntax.scope import Goal, joined
 from ..syntax.tree import OUTCOME, PROBABILITY, TWO, Claim, by_name
 from ..tactics.stock import LOG_BOUND
-from .shorthand import rank
+from .tex import rank
 
 REACH = {
     "sizes": "for symbolic sizes",
@@ -68,7 +68,7 @@ def _found(step: Step) -> Iterator[str]:
         if any(theorem.label == LOG_BOUND for theorem in drawn_on):
             yield "by log t ≤ t − 1"
         elif not drawn_on:
-            powers = (part.args[1] for part in step.slack.tree.walk() if part.op == "pow")
+            powers = (part.args[1] for part in step.slack.tree.walk() if part.op is Op.POW)
             yield "as a sum of squares" if TWO in powers else "term by term"
     for lemma in step.lemmas if not step.cases else ():
         for inner in lemma.theorem.steps if not lemma.theorem.label else ():
@@ -91,7 +91,9 @@ def method(steps: Sequence[Step]) -> str:
         phrases.append("from an earlier result")
     elif not phrases[0]:
         parts = (part for step in steps for part in step.goal.scope.reach(step.goal.claim.gap))
-        phrases.append("by differentiating" if any(part.op == "D" for part in parts) else "by algebra")
+        phrases.append(
+            "by differentiating" if any(part.op is Op.DERIVATIVE for part in parts) else "by algebra"
+        )
     if trusted := sorted(
         {label for step in steps for lemma in step.lemmas for label in lemma.theorem.trusts}
     ):

@@ -8,7 +8,8 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from ..errors import Undecided
-from ..intervals import Evaluator, Number, Undefined, sign
+from ..intervals import Evaluator, Undefined, sign
+from ..syntax.operations import Op
 from ..syntax.tree import Node
 from . import exact
 
@@ -58,17 +59,35 @@ class choice(sp.Function):
         return choice(self.args[0], *(branch.diff(symbol) for branch in self.args[1:]))
 
 
-FUNCTIONS: dict[str, Callable[..., Expr]] = {
-    **{"exp": exact.exp, "sin": sp.sin, "cos": sp.cos, "Abs": Abs, "real": sp.Id, "step": step},
-    "conjugate": lambda u: u.xreplace({sp.I: -sp.I}),
-    "sinh": lambda u: (exact.exp(u) - exact.exp(-u)) / 2,
-    "cosh": lambda u: (exact.exp(u) + exact.exp(-u)) / 2,
-    "tanh": lambda u: (exact.exp(2 * u) - 1) / (exact.exp(2 * u) + 1),
-    "atanh": lambda u: sp.log((1 + u) / (1 - u)) / 2,
-    "Max": lambda a, b: (a + b + Abs(a - b)) / 2,
-    "Min": lambda a, b: (a + b - Abs(a - b)) / 2,
-    "factorial": exact.factorial,
+FUNCTIONS: dict[Op, Callable[..., Expr]] = {
+    Op.ADD: sp.Add,
+    Op.MUL: sp.Mul,
+    Op.NEG: lambda u: -u,
+    Op.EXP: exact.exp,
+    Op.SIN: sp.sin,
+    Op.COS: sp.cos,
+    Op.ABS: Abs,
+    Op.STEP: step,
+    Op.FACTORIAL: exact.factorial,
+    Op.CONJUGATE: lambda u: u.xreplace({sp.I: -sp.I}),
+    Op.SINH: lambda u: (exact.exp(u) - exact.exp(-u)) / 2,
+    Op.COSH: lambda u: (exact.exp(u) + exact.exp(-u)) / 2,
+    Op.TANH: lambda u: (exact.exp(2 * u) - 1) / (exact.exp(2 * u) + 1),
+    Op.ATANH: lambda u: sp.log((1 + u) / (1 - u)) / 2,
+    Op.LARGER: lambda a, b: (a + b + Abs(a - b)) / 2,
+    Op.SMALLER: lambda a, b: (a + b - Abs(a - b)) / 2,
+    Op.DELTA: lambda a, b: sp.Integer(int(a == b)),
+    Op.NOT: lambda holds: 1 - holds,
 }
+
+
+def relation(left: Expr, sign: str, right: Expr) -> Expr:
+    """1 where a relation holds, and 0 elsewhere."""
+    gap = right - left
+    if sign in ("==", "!="):
+        equal = step(-Abs(gap)) if gap.has(sp.I) else step(gap) * step(-gap)
+        return equal if sign == "==" else 1 - equal
+    return {"<=": step(gap), ">=": step(-gap), ">": 1 - step(gap), "<": 1 - step(-gap)}[sign]
 
 
 def in_plain_sympy(expr: Expr) -> Expr:
@@ -109,9 +128,13 @@ class Condition(NamedTuple):
         """Raise `Undefined` if it certainly fails at a point, and `Undecided` if that is in doubt."""
         if any(sign(value(branch)) == {0} for branch in reversed(self.branches)):
             return
-        args: list[Number] = [Fraction(0)]  # as good as log 0, if an excused part leaves it with no value
         try:
             args = [Fraction(0) if is_zero(self.args[0]) else value(self.args[0]), *map(value, self.args[1:])]
+        except Undefined:
+            if not self.unless:  # the operand has conditions of its own, and may be only SymPy's 0/0
+                raise Undecided("an operand has no value here") from None
+            args = [Fraction(0)]  # as good as log 0, if an excused part leaves it with no value
+        try:
             value.apply(self.operation, args)
         except Undefined:
             if not self.unless or sign(args[0]) != {0}:
@@ -128,3 +151,11 @@ class Written(NamedTuple):
 
     expr: Expr
     conditions: tuple[Condition, ...]
+
+    def has(self, *symbols: Symbol) -> bool:
+        """Whether it, or one of its conditions, turns on any of these symbols."""
+        return self.expr.has(*symbols) or any(c.has(symbol) for c in self.conditions for symbol in symbols)
+
+    def mapped(self, change: Callable[[Expr], Expr]) -> "Written":
+        """The same, with each of its expressions changed."""
+        return Written(change(self.expr), tuple(condition.mapped(change) for condition in self.conditions))

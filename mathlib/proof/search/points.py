@@ -12,7 +12,8 @@ from sympy import Expr, Rational, Symbol
 
 from ..errors import Undecided
 from ..intervals import Evaluator, Number, is_complex, sign
-from ..syntax.tree import ALLOWED, OUTCOME, PROBABILITY, Claim
+from ..syntax.operations import Op
+from ..syntax.tree import ALLOWED, PROBABILITY
 from .exact import exactly_zero, is_exact, is_zero, plugged, real_roots
 from .forms import Written
 from .writeout import Writer
@@ -47,12 +48,6 @@ def _real_parts(gap: Written, relation: str) -> list[Written]:
     return [gap._replace(expr=part.xreplace(back)) for part in gap.expr.xreplace(real).as_real_imag()]
 
 
-def _about_one_entry(claim: Claim) -> bool:
-    """Whether a claim about every outcome names just one random entry."""
-    random_parts = {part for part in claim.gap.walk() if OUTCOME in part.args and part.op in ("var", "call")}
-    return len(random_parts) == 1 and random_parts.pop().op == "var"
-
-
 class Sampler:
     """Draws points at one choice of sizes, and moves them onto the hypotheses."""
 
@@ -63,23 +58,11 @@ class Sampler:
         self.styles = STYLES | {"nearby": nearby or STYLES["edge"]}
         self.owner = {s: name for name, entries in writer.entries.items() for s in entries.values()}
         self.domain = {s: writer.goal.variables[name].domain for s, name in self.owner.items()}
-        for claim in writer.goal.hypotheses if writer.independent else ():
-            random_names = {
-                n
-                for n in writer.goal.scope.depends(claim.gap)
-                if OUTCOME in writer.goal.variables[n].entry.args
-            }
-            if (
-                OUTCOME in claim.gap.free
-                and random_names & writer.independent
-                and not _about_one_entry(claim)
-            ):
-                raise Undecided("a hypothesis ties independent entries together")
         self.hypotheses = [
             (part, ALLOWED[claim.relation])
             for claim in writer.goal.conditions
-            for case in writer.cases(claim.gap)
-            for part in _real_parts(writer.write(claim.gap, case), claim.relation)
+            for gap in writer.everywhere(claim.gap)
+            for part in _real_parts(gap, claim.relation)
         ]
         self.equations = [gap.expr for gap, allowed in self.hypotheses if allowed == {0}]
         # Under equations on their moments, independent entries take their values with equal chances.
@@ -87,7 +70,7 @@ class Sampler:
             list(writer.entries[PROBABILITY.name].values())
             if writer.independent
             and any(
-                h.relation == "==" and "E" in {part.op for part in writer.goal.scope.reach(h.gap)}
+                h.relation == "==" and Op.EXPECTATION in {part.op for part in writer.goal.scope.reach(h.gap)}
                 for h in writer.goal.hypotheses
             )
             else []

@@ -10,6 +10,7 @@ import sympy as sp
 
 from ..errors import StatementError, Undecided
 from ..intervals import QUICK, Evaluator, Undefined, is_complex, precisions, sign
+from ..syntax.operations import Op
 from ..syntax.plain import plain
 from ..syntax.scope import Goal
 from ..syntax.tree import ALLOWED, OUTCOME
@@ -36,9 +37,9 @@ class Search:
         self.goal, self.chance = goal, random.Random(0)
         self.admitted: list[tuple[Writer, Point]] = []
         trees = [goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses)]
-        self.numbers = sorted({part.value for tree in trees for part in tree.walk() if part.op == "num"})
+        self.numbers = sorted({part.value for tree in trees for part in tree.walk() if part.op is Op.NUM})
         # With independent entries the outcomes multiply, so each has just two.
-        independent = any(hypothesis.left.op == "independent" for hypothesis in goal.hypotheses)
+        independent = any(hypothesis.left.op is Op.INDEPENDENT for hypothesis in goal.hypotheses)
         self._settled = {OUTCOME.size: 2} if independent else {}
         self._samplers: dict[tuple[tuple[int, ...], bool], list[Sampler]] = {}
 

@@ -1,22 +1,27 @@
 """Write a tree out as plain SymPy at given sizes, noting each operation that has a domain."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import partial, reduce
 from itertools import product
+from typing import assert_never
 
 import sympy as sp
 from sympy import Expr, Symbol
 
 from ..bounds import bounded
 from ..errors import Undecided
+from ..syntax.operations import RELATIONS, Op
 from ..syntax.scope import Goal
-from ..syntax.tree import ANALYTIC, OUTCOME, PROBABILITY, ZERO_LOG_ZERO, Node, Size, by_name
+from ..syntax.tree import ONE, OUTCOME, PROBABILITY, ZERO, ZERO_LOG_ZERO, Node, Size, by_name, mul
 from . import exact
-from .forms import FUNCTIONS, Abs, Condition, Written, choice, step, vanishing
+from .forms import FUNCTIONS, Abs, Condition, Written, choice, relation, step, vanishing
 
 Entry = tuple[str, tuple[int, ...]]
 Values = frozenset[tuple[Entry, Expr]]  # variables that a call or a derivative has replaced
 Indices = dict[Node, int]
+
+_MAX_DRAWS = 64  # ways in which the independent entries of one hypothesis can fall
 
 
 class Writer:
@@ -34,7 +39,7 @@ class Writer:
             for name, variable in goal.variables.items()
             if variable.domain != "integer" or not self.integers
         }
-        claims = (h.left for h in goal.hypotheses if h.left.op == "independent")
+        claims = (h.left for h in goal.hypotheses if h.left.op is Op.INDEPENDENT)
         self.independent = frozenset().union(*(claim.variables for claim in claims))
         self._undrawn: dict[Symbol, Entry] = {}  # random entries at outcome 0, which E has yet to average
         self._written: dict[object, Written] = {}
@@ -69,7 +74,7 @@ class Writer:
         return written.expr
 
     def _entry(self, node: Node, indices: Indices, values: Values) -> Entry:
-        return node.name, tuple(int(self._part(arg, indices, values)) for arg in node.args)
+        return node.name, tuple(self._whole(arg, indices, values) for arg in node.args)
 
     def _power(self, base: Expr, exponent: Expr, source: Node) -> Expr:
         if not (exponent.is_Integer and exponent >= 0):
@@ -77,77 +82,113 @@ class Writer:
         return exact.power(base, exponent)
 
     def _expression(self, node: Node, indices: Indices, values: Values) -> Expr:
-        match node.op:
-            case "num":
+        op = node.op
+        match op:
+            case Op.NUM:
                 return sp.Integer(node.value)
-            case "const":
-                return getattr(sp, node.name)
-            case "size":
+            case Op.PI | Op.IMAGINARY | Op.INFINITY:
+                return getattr(sp, op.text)
+            case Op.SIZE:
                 return sp.Integer(self.sizes[node.name])
-            case "index":
+            case Op.INDEX:
                 return sp.Integer(indices[node])
-            case "var":
+            case Op.VAR:
                 return self._variable(self._entry(node, indices, values), values)
-            case "place":
-                if not (place := self._part(node.args[0], indices, values)).is_Integer:
-                    raise Undecided("a subscript is not a known whole number")
-                return sp.Integer(min(max(place, 1), len(self.span(node.size))))
-            case "pick":
-                return self._part(node.args[int(self._part(node.args[0], indices, values))], indices, values)
-            case "if":
+            case Op.PLACE:
+                return sp.Integer(
+                    min(max(self._whole(node.args[0], indices, values), 1), len(self.span(node.size)))
+                )
+            case Op.PICK:
+                return self._part(node.args[self._whole(node.args[0], indices, values)], indices, values)
+            case Op.IF | Op.GUARDED:
                 return self._choice(node, indices, values)
-            case "independent":
+            case Op.AND | Op.OR:  # as in Python, a later condition need be defined only where it is reached
+                first, *rest = node.args
+                if not rest:
+                    return self._part(first, indices, values)
+                branches = (node.having(*rest), ZERO) if op is Op.AND else (ONE, node.having(*rest))
+                return self._choice(Node(Op.IF, (first, *branches)), indices, values)
+            case Op.INDEPENDENT:
                 return sp.S.One
-            case "E" | "sum" if self.independent and node.args[1] == OUTCOME and node.args[0] != PROBABILITY:
+            case Op.EXPECTATION if self.independent:
                 return self._mean(node, indices, values)
-            case "sum" | "prod" | "E":
-                body, index = node.args
-                body = Node("mul", (PROBABILITY, body)) if node.op == "E" else body
-                parts = [self._part(body, indices | {index: k}, values) for k in self.span(index.size)]
-                return (sp.Mul if node.op == "prod" else sp.Add)(*parts)
-            case "max" | "min":
-                body, index = node.args
-                parts = [self._part(body, indices | {index: k}, values) for k in self.span(index.size)]
-                return reduce(FUNCTIONS[node.op.title()], parts)
-            case "where" | "as":
+            case Op.SUM | Op.PRODUCT | Op.PARTIAL_SUM | Op.PARTIAL_PRODUCT | Op.MAX | Op.MIN | Op.EXPECTATION:
+                return self._over_index(node, indices, values)
+            case Op.WHERE:  # a subject that has no value may mark only a kink
+                for subject in node.args[1:]:
+                    conditions = self.write(subject, indices, values).conditions
+                    self._conditions += [condition._replace(kink=True) for condition in conditions]
                 return self._part(node.args[0], indices, values)
-            case "unknown":
-                raise Undecided(f"{node.name} has no definition")
-            case "mul" if node.name == ZERO_LOG_ZERO:
+            case Op.SHORTHAND | Op.AS_REAL | Op.AS_WHOLE:  # each function has its own conditions
+                return self._part(node.args[0], indices, values)
+            case Op.UNKNOWN | Op.VECTOR | Op.XLOGY:
+                raise Undecided("{} has no value that can be written out", node)
+            case Op.MUL if node.name == ZERO_LOG_ZERO:
                 return self._conventional([self.write(arg, indices, values) for arg in node.args])
-            case "fn" if node.name == "log":
+            case Op.LOG:
                 inside = self.write(node.args[0], indices, values)
                 own = Condition("log", (inside.expr,), node)
                 self._conditions += [c._replace(in_log=True) for c in (*inside.conditions, own)]
                 return sp.log(inside.expr)
-            case "call":
+            case Op.CALL:
                 return self._call(node, indices, values)
-            case "D":
+            case Op.DERIVATIVE:
                 return self._derivative(node, indices, values)
-            case op if op in ANALYTIC:
+            case Op.LIMIT | Op.INTEGRAL | Op.SERIES:
                 return self._analytic(node, indices, values)
+            case (
+                Op.ADD | Op.MUL | Op.NEG | Op.DIV | Op.POW | Op.SQRT | Op.DELTA | Op.FACTORIAL | Op.ATANH
+                | Op.LARGER | Op.SMALLER | Op.ORDER | Op.EQUALITY | Op.NOT
+                | Op.EXP | Op.SIN | Op.COS | Op.SINH | Op.COSH | Op.TANH | Op.ABS | Op.STEP | Op.CONJUGATE
+            ):  # fmt: skip
+                return self._function(node, [self._part(arg, indices, values) for arg in node.args])
+        assert_never(op)
 
-        args = [self._part(arg, indices, values) for arg in node.args]
-        match node.kind:
-            case "add":
-                return sp.Add(*args)
-            case "mul":
-                return sp.Mul(*args)
-            case "neg":
-                return -args[0]
-            case "div":
+    def _function(self, node: Node, args: list[Expr]) -> Expr:
+        """An operation on the values of its operands, with a note of its domain."""
+        match node.op:
+            case Op.DIV:
                 return args[0] * self._power(args[1], sp.S.NegativeOne, node)
-            case "pow":
+            case Op.POW:
                 return self._power(args[0], args[1], node)
-            case "sqrt":
+            case Op.SQRT:
                 return self._power(args[0], sp.S.Half, node)
-            case "delta":
-                return sp.Integer(int(args[0] == args[1]))
-            case "factorial":
-                self._conditions.append(Condition(node.name, tuple(args), node))
-            case "atanh":
+            case Op.FACTORIAL:
+                self._conditions.append(Condition("factorial", tuple(args), node))
+            case Op.ATANH:
                 self._conditions.append(Condition("log", (1 - args[0] ** 2,), node))
-        return FUNCTIONS[node.name](*args)
+            case Op.LARGER | Op.SMALLER | Op.ORDER:
+                self._require_real(args, node)
+        if node.op in RELATIONS:
+            return relation(args[0], node.name, args[1])
+        return FUNCTIONS[node.op](*args)
+
+    def _require_real(self, args: list[Expr], source: Node) -> None:
+        """Complex numbers have no order."""
+        self._conditions += [Condition("real", (arg,), source) for arg in args if arg.has(sp.I)]
+
+    def _whole(self, node: Node, indices: Indices, values: Values) -> int:
+        number = self._part(node, indices, values)
+        if not number.is_Integer:
+            raise Undecided("a subscript is not a known whole number")
+        return int(number)
+
+    def _over_index(self, node: Node, indices: Indices, values: Values) -> Expr:
+        """A sum, a product, an expectation or an extreme, term by term."""
+        body, index, *ends = node.args
+        if self.independent and index.size == OUTCOME.size and body != PROBABILITY:
+            raise Undecided("a sum over outcomes cannot be written out for independent entries")
+        span = self.span(index.size)
+        if ends:
+            first, last = (self._whole(end, indices, values) for end in ends)
+            span = range(max(first, span.start), min(last + 1, span.stop))
+        if node.op is Op.EXPECTATION:
+            body = mul(PROBABILITY, body)
+        parts = [self._part(body, indices | {index: k}, values) for k in span]
+        if node.op in (Op.MAX, Op.MIN):
+            self._require_real(parts, node)
+            return reduce(FUNCTIONS[Op.LARGER if node.op is Op.MAX else Op.SMALLER], parts)
+        return sp.Mul(*parts) if node.op in (Op.PRODUCT, Op.PARTIAL_PRODUCT) else sp.Add(*parts)
 
     def _variable(self, entry: Entry, values: Values) -> Expr:
         name, place = entry
@@ -165,19 +206,41 @@ class Writer:
             self._conditions += [c._replace(branches=(*c.branches, taken)) for c in branch.conditions]
         return choice(on, *(branch.expr for branch in branches))
 
-    def _mean(self, node: Node, indices: Indices, values: Values) -> Expr:
-        """Average over each independent entry in turn, and over all the other random entries together."""
-        if node.op != "E":
-            raise Undecided("a sum over outcomes cannot be written out for independent entries")
-        expr, conditions = self.write(node.args[0], indices | {OUTCOME: 0}, values)
-        groups: dict[object, list[Symbol]] = {}
+    def everywhere(self, node: Node) -> list[Written]:
+        """The tree at every value of its free indices, and at every way in which the outcomes can fall."""
+        if not self.independent or OUTCOME not in node.free:
+            return [self.write(node, case) for case in self.cases(node)]
+        found = []
+        for case in self.cases(node):
+            if case[OUTCOME] == 1:
+                undrawn = self.write(node, case | {OUTCOME: 0})
+                draws = [self._draws(group) for group in self._groups() if undrawn.has(*group)]
+                if len(self.span(OUTCOME.size)) ** len(draws) > _MAX_DRAWS:
+                    raise Undecided("a hypothesis ties too many independent entries together")
+                for chosen in product(*draws):
+                    found.append(undrawn.mapped(partial(exact.plugged, values=ChainMap(*chosen))))
+        return found
+
+    def _groups(self) -> list[list[Symbol]]:
+        """The random entries that share an outcome: each independent one alone, and all others together."""
+        groups: dict[Entry | None, list[Symbol]] = {}
         for symbol, entry in self._undrawn.items():
             groups.setdefault(entry if entry[0] in self.independent else None, []).append(symbol)
-        for group in groups.values():
-            draws = [
-                {s: _symbol(self._undrawn[s][0], (*self._undrawn[s][1], k)) for s in group}
-                for k in self.span(OUTCOME.size)
-            ]
+        return list(groups.values())
+
+    def _draws(self, group: list[Symbol]) -> list[dict[Symbol, Expr]]:
+        """For each outcome, the values that it gives to a group."""
+        entries = {symbol: self._undrawn[symbol] for symbol in group}
+        return [
+            {symbol: _symbol(name, (*place, outcome)) for symbol, (name, place) in entries.items()}
+            for outcome in self.span(OUTCOME.size)
+        ]
+
+    def _mean(self, node: Node, indices: Indices, values: Values) -> Expr:
+        """Average over each group of random entries in turn."""
+        expr, conditions = self.write(node.args[0], indices | {OUTCOME: 0}, values)
+        for group in self._groups():
+            draws = self._draws(group)
             if expr.has(*group):
                 weights = self.entries[PROBABILITY.name].values()
                 expr = sp.Add(
@@ -207,11 +270,11 @@ class Writer:
         own: Indices = {}
         held: dict[Symbol, Symbol] = {}
         for slot, arg in zip(definition.head.args, node.args, strict=True):
-            if slot.op == "index":
-                own[slot] = int(self._part(arg, indices, values))
+            if slot.op is Op.INDEX:
+                own[slot] = self._whole(arg, indices, values)
                 continue
             axes = []
-            while arg.op == "vector":
+            while arg.op is Op.VECTOR:
                 arg, axis = arg.args
                 axes.append(axis)
             spans = (
@@ -236,7 +299,7 @@ class Writer:
     def _derivative(self, node: Node, indices: Indices, values: Values) -> Expr:
         """A defined name varies by way of a number that is added to it, and that is 0 here."""
         name, place = self._entry(node.args[1], indices, values)
-        defined = node.args[1].op == "call"
+        defined = node.args[1].op is Op.CALL
         entry = (f"·{name}" if defined else name, place)
         here = dict(values).get(entry, sp.S.Zero if defined else _symbol(*entry))
         # A value passed in from outside must not vary, even if it mentions the same symbol.
@@ -263,16 +326,16 @@ class Writer:
         def at(value: Expr) -> Values:
             return frozenset((dict(values) | {(variable.name, ()): value}).items())
 
-        if node.op == "series" and ends[1].is_Integer:
+        if node.op is Op.SERIES and ends[1].is_Integer:
             return sp.Add(*(self._part(body, indices, at(k)) for k in sp.Range(ends[0], ends[1] + 1)))
-        symbol = sp.Dummy(variable.name, **{"integer" if node.op == "series" else "real": True})
+        symbol = sp.Dummy(variable.name, **{"integer" if node.op is Op.SERIES else "real": True})
         inside = self.write(body, indices, at(symbol))
         self._conditions += [condition for condition in inside.conditions if not condition.has(symbol)]
-        if node.op == "limit":
+        if node.op is Op.LIMIT:
             side = "+" if node.name or ends[0].is_infinite else "+-"
             result = sp.Limit(inside.expr, symbol, ends[0], side)
         else:
-            result = (sp.Sum if node.op == "series" else sp.Integral)(inside.expr, (symbol, *ends))
+            result = (sp.Sum if node.op is Op.SERIES else sp.Integral)(inside.expr, (symbol, *ends))
         self._conditions.append(Condition("converges", (result,), node))  # even if it cancels
         return result
 

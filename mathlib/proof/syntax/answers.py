@@ -15,7 +15,7 @@ def as_meant(scope: Scope, text: str, *, is_list: bool) -> str:
 
     def subscripted(name: re.Match[str]) -> str:
         array, _, index = name[0].rpartition("_")
-        is_entry = name[0] not in scope.names and array in scope.names and index in scope.indices
+        is_entry = name[0] not in scope and array in scope and index in scope.indices
         return f"{array}[{index}]" if is_entry else name[0]
 
     text = re.sub(r"^\s*[=≈][= ]*", "", text).replace("−", "-")  # so that 5e−2 is one number

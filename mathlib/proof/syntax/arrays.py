@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from .tree import Node, Size
+from .operations import Op
+from .tree import Form, Node, Size, Spelling
 
 Shape = tuple[Size, ...]
 
@@ -26,19 +27,22 @@ class Array:
         """The entry at the last of these subscripts, as many as it has axes."""
         return self.at(*subscripts[len(subscripts) - len(self.shape) :])
 
-    def shown_as(self, written: Node, *, row: bool = False) -> "Array":
-        """The same entries, printed as `written`, with any subscripts that the author gave."""
+    def shown_as(self, spelling: Spelling, *, row: bool = False) -> "Array":
+        """The same entries, printed with this spelling, and with any subscripts that the author gave."""
 
         def at(*subscripts: Node) -> Node:
-            whole = all(subscript.hidden for subscript in subscripts)
-            return shown(self.at(*subscripts), written if whole else Node("entry", (written, *subscripts)))
+            if all(subscript.hidden for subscript in subscripts):
+                return shown(self.at(*subscripts), spelling)
+            return shown(
+                self.at(*subscripts), Spelling(Form.ENTRY, (shown(self.whole, spelling), *subscripts))
+            )
 
         return Array(self.shape, at, row=row)
 
 
-def shown(meaning: Node, written: Node) -> Node:
-    """A tree that means one thing, and is printed in the shorter way in which it was written."""
-    return Node("as", (meaning,), written=written)
+def shown(meaning: Node, spelling: Spelling) -> Node:
+    """A tree that means one thing, and is printed in the shorter way in which it was typed."""
+    return Node(Op.SHORTHAND, (meaning,), spelling=spelling)
 
 
 def number(node: Node) -> Array:
@@ -48,17 +52,17 @@ def number(node: Node) -> Array:
 
 def axes(shape: Shape) -> list[Node]:
     """The hidden indices of a whole array. They count from the last, as broadcasting does."""
-    return [Node("index", name=f"·{len(shape) - place}", size=size) for place, size in enumerate(shape, 1)]
+    return [Node(Op.INDEX, name=f"·{len(shape) - place}", size=size) for place, size in enumerate(shape, 1)]
 
 
 def unused(shape: Shape, subscripts: Iterable[Node]) -> list[Node]:
     """Hidden indices to be bound, which capture nothing in these subscripts."""
     taken = {index.name for subscript in subscripts for index in subscript.free}
     names = (name for place in range(len(taken) + len(shape)) if (name := f"·{place}") not in taken)
-    return [Node("index", name=name, size=size) for size, name in zip(shape, names, strict=False)]
+    return [Node(Op.INDEX, name=name, size=size) for size, name in zip(shape, names, strict=False)]
 
 
-def over(op: str, body: Node, indices: Sequence[Node]) -> Node:
+def over(op: Op, body: Node, indices: Sequence[Node]) -> Node:
     """The body within a sum, or another binder, over each index."""
     for index in reversed(indices):
         body = Node(op, (body, index))

@@ -1,36 +1,30 @@
 """Conditions as numbers, choices between two values, and sums over part of a range."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from .arrays import Array, shown
 from .names import Names
 from .notation import check_local
+from .operations import RELATIONS, Op
 from .ranges import is_whole
 from .reader import CONDITIONS, Syntax
-from .tree import ONE, ZERO, Claim, Node, add, count, fn, mul, neg, subtract, var
+from .tree import ONE, ZERO, Claim, Form, Node, Spelling, add, apply, count, mul
+from .two_ways import check_unequal
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_CONNECTIVES = {"and": Op.AND, "or": Op.OR, "not": Op.NOT}
 
 
-def holds(parser: Names, claim: Claim) -> Node:
-    """1 where a relation between real numbers holds, and 0 elsewhere. step(u) is 1 for u >= 0."""
-    sides = (claim.left, claim.right)
-    if claim.relation in ("<", ">", "!="):
-        meaning = subtract(ONE, holds(parser, replace(claim, relation=_OPPOSITE[claim.relation])))
-    elif claim.relation != "==":
-        meaning = fn("step", claim.gap if claim.relation == "<=" else neg(claim.gap))
-    elif (size := parser.range_of(claim.left) or parser.range_of(claim.right)) and all(
-        parser.at_most(ONE, side) and parser.at_most(side, count(size)) for side in sides
-    ):
-        meaning = Node("delta", tuple(Node("place", (side,), size=size) for side in sides))
-    else:
-        meaning = mul(fn("step", claim.gap), fn("step", neg(claim.gap)))
-    return shown(meaning, Node("relation", sides, claim.relation))
-
-
-def both(*conditions: Node) -> Node:
-    """1 where all these conditions hold."""
-    return shown(mul(*conditions), Node("logic", conditions, "and")) if conditions[1:] else conditions[0]
+def _relation(parser: Names, left: Node, sign: str, right: Node) -> Node:
+    """One relation as a condition. An equality of subscripts notes their range."""
+    if sign not in ("==", "!="):
+        return Node(Op.ORDER, (left, right), sign)
+    size = parser.range_of(left) or parser.range_of(right)
+    for side in (left, right):
+        if size and not (parser.at_most(ONE, side) and parser.at_most(side, count(size))):
+            size = 0
+    return Node(Op.EQUALITY, (left, right), sign, size)
 
 
 def truth(parser: Names, s: Syntax) -> Array:
@@ -39,70 +33,72 @@ def truth(parser: Names, s: Syntax) -> Array:
         parser.fail("expected a condition, such as x > 0 or i == j", s)
     if s.kind == "relation":
         sides = list(map(parser.value, s.args))
-        return parser.entrywise(lambda left, right: holds(parser, Claim(left, s.text, right)), sides, s)
-
-    def joined(*parts: Node) -> Node:
-        if s.kind == "and":
-            return both(*parts)
-        none = mul(*(subtract(ONE, part) for part in parts))
-        return shown(none if s.kind == "not" else subtract(ONE, none), Node("logic", parts, s.kind))
-
-    return parser.entrywise(joined, [truth(parser, arg) for arg in s.args], s)
+        check_unequal(parser, s.args[0], is_claim=False)
+        return parser.entrywise(lambda left, right: _relation(parser, left, s.text, right), sides, s)
+    parts = [truth(parser, arg) for arg in s.args]
+    return parser.entrywise(lambda *args: Node(_CONNECTIVES[s.kind], args), parts, s)
 
 
-def facts(condition: Node, *, true: bool = True) -> tuple[Claim, ...]:
-    """The relations that follow when a condition is true, or when it is false."""
-    written = condition.written or condition
-    if written.op == "relation":
-        return (Claim(written.args[0], written.name if true else _OPPOSITE[written.name], written.args[1]),)
-    if written.name == ("or" if true else "and"):
-        return ()
-    return tuple(fact for part in written.args for fact in facts(part, true=true != (written.name == "not")))
+def conjuncts(condition: Node) -> list[Node]:
+    """Simpler conditions that all hold just when this one does."""
+    if condition.op is Op.AND:
+        return [each for part in condition.args for each in conjuncts(part)]
+    if condition.op is not Op.NOT:
+        return [condition]
+    (denied,) = condition.args
+    if denied.op in RELATIONS:
+        return [replace(denied, name=_OPPOSITE[denied.name])]
+    if denied.op is Op.NOT:
+        return conjuncts(denied.args[0])
+    if denied.op is Op.OR:
+        return [each for part in denied.args for each in conjuncts(apply(Op.NOT, part))]
+    return [condition]
+
+
+def claims_in(conditions: Iterable[Node]) -> list[Claim]:
+    """Claims that all hold just when all these conditions do."""
+    return [Claim.that(each) for condition in conditions for each in conjuncts(condition)]
 
 
 def choice(parser: Names, s: Syntax) -> Array:
     """``a if condition else b``. Only the branch that is chosen need be defined, or in range."""
     condition, branches = truth(parser, s.args[0]), []
-    for branch, true in zip(s.args[1:], (True, False), strict=True):
-        known = () if condition.shape else facts(condition.whole, true=true)
-        branches.append(replace(parser, guards=parser.guards + known).value(branch))
-    return parser.entrywise(lambda *args: Node("if", args), [condition, *branches], s)
+    for branch, holds in zip(s.args[1:], (condition.whole, apply(Op.NOT, condition.whole)), strict=True):
+        inner = parser if condition.shape else parser.knowing(claims_in([holds]))
+        branches.append(inner.value(branch))
+    return parser.entrywise(lambda *args: Node(Op.IF, args), [condition, *branches], s)
 
 
-def partial(parser: Names, op: str, body: Syntax, span: Syntax) -> Node:
-    """A sum or a product over ``(s, lower, upper)``: over the whole range, of the terms between the ends."""
+def partial(parser: Names, op: Op, body: Syntax, span: Syntax) -> Node:
+    """A sum or a product, as `op` says, over ``(s, lower, upper)``."""
     counter, *ends = span.args
     lower, upper = map(parser.scalar, ends)
-    if not all(is_whole(parser.scope, end) for end in (lower, upper)):
+    if not (is_whole(lower) and is_whole(upper)):
         parser.fail("a sum runs between whole numbers: indices or sizes, plus or minus a number", span)
-    declared = counter.text in parser.scope.names
+    declared = counter.text in parser.scope
     if declared and counter.text not in parser.scope.indices:
         parser.fail(
             f"{counter.text} is not an index; count the terms with a name that is not declared", counter
         )
     index = parser.index(counter) if declared or counter.kind != "name" else _counter(parser, counter, upper)
-    if index in lower.free | upper.free or index.name in lower.variables | upper.variables:
+    if any(part.name == index.name for end in (lower, upper) for part in end.walk()):
         parser.fail(f"{index.name} cannot both count the terms and mark where they end", counter)
     from_zero = lower == ZERO and not declared and parser.at_most(ZERO, upper)
-    for low, high in [(ONE, lower)] * (not from_zero) + [(upper, count(index.size))]:
+    first = ONE if from_zero else lower
+    for low, high in ((ONE, first), (upper, count(index.size))):
         if not parser.at_most(low, high):
             parser.out_of_range(Claim(low, "<=", high), f"{index.name} runs from 1 to {index.size}", span)
 
-    def term(value: Node, *guards: Claim) -> Node:
-        inner = parser.binding(index)
-        scope = replace(inner.scope, indices=inner.scope.indices | {index.name: value})
-        return replace(inner, scope=scope, guards=inner.guards + guards).scalar(body)
-
-    between = [Claim(lower, "<=", index)] * (lower not in (ZERO, ONE))
-    between += [Claim(index, "<=", upper)] * (upper != count(index.size))
-    each = term(index, *between)
-    check_local(parser.scope, [var(index.name)], each)
-    nothing, combine = (ZERO, add) if op == "sum" else (ONE, mul)
-    kept = Node("if", (both(*(holds(parser, c) for c in between)), each, nothing)) if between else each
-    meaning = combine(*[term(ZERO) for _ in range(from_zero)], Node(op, (kept, index)))
-    if declared and not between:
-        return meaning
-    return shown(meaning, Node("series", (each, index, lower, upper), "prod" * (op == "prod")))
+    between = [Claim(first, "<=", index), Claim(index, "<=", upper)]
+    term = parser.binding(index.name, index).knowing(between).scalar(body)
+    check_local(parser.scope, [index], term)
+    if declared and (lower, upper) == (ONE, count(index.size)):
+        return Node(op, (term, index))
+    rest = Node(Op.PARTIAL_SUM if op is Op.SUM else Op.PARTIAL_PRODUCT, (term, index, first, upper))
+    if not from_zero:
+        return rest
+    zeroth = parser.binding(index.name, ZERO).scalar(body)
+    return shown(add(zeroth, rest) if op is Op.SUM else mul(zeroth, rest), Spelling(Form.FROM_ZERO, (rest,)))
 
 
 def _counter(parser: Names, counter: Syntax, upper: Node) -> Node:
@@ -113,4 +109,4 @@ def _counter(parser: Names, counter: Syntax, upper: Node) -> Node:
             'a sum ends at a size or within one; declare it as in index("i", size="N"), not as a number',
             counter,
         )
-    return Node("index", name=counter.text, size=sizes[0])
+    return Node(Op.INDEX, name=counter.text, size=sizes[0])

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from ..bounds import MAX_SIZE
 from ..errors import StatementError
-from .notation import check_notation
+from .notation import with_notation
+from .operations import Op
 from .parser import Parser
 from .reader import read_one
-from .scope import Scope, Variable
+from .scope import Scope, Variable, sort_of
 from .tokens import NAME
-from .tree import OUTCOME, PROBABILITY, Node, Size
+from .tree import OUTCOME, PROBABILITY, Node, Size, var
 from .vocabulary import RESERVED
 
 _ENTRY = rf"{NAME}(?:\[[^][]*\])*"
@@ -22,7 +23,7 @@ def check_new(scope: Scope, name: str) -> None:
         raise StatementError(f"{name!r} is not a name: use letters, digits and _, and spell Greek out")
     if name in RESERVED:
         raise StatementError(f"{name} is part of the statement language; choose another name")
-    if name in scope.names:
+    if name in scope:
         raise StatementError.taken(name)
 
 
@@ -44,16 +45,20 @@ def with_index(scope: Scope, name: str, size: Size) -> Scope:
     if isinstance(size, str):
         if size not in scope.sizes:
             check_new(scope, size)
+            scope = with_notation(scope, size)
     elif type(size) is not int or not 1 <= size <= MAX_SIZE:
         raise StatementError(f'a size is a name such as "n", or a whole number from 1 to {MAX_SIZE}')
     if name.partition("[")[0] == size:
         raise StatementError(f"{size} cannot be both an index and its size")
+    if size not in scope.sizes:
+        scope = replace(scope, sizes=(*scope.sizes, size))
     if "[" in name:
-        return with_variable(scope, name, Variable(Node("var"), "integer", size=size))
-    index = Node("index", name=name, size=size)
-    if scope.indices.get(name) != index:
-        check_new(scope, name)
-    return check_notation(replace(scope, indices=scope.indices | {name: index}))
+        return with_variable(scope, name, Variable(var(""), "integer", size=size))
+    index = Node(Op.INDEX, name=name, size=size)
+    if scope.indices.get(name) == index:
+        return scope
+    check_new(scope, name)
+    return with_notation(replace(scope, indices=scope.indices | {name: index}), name)
 
 
 def with_variable(scope: Scope, text: str, like: Variable) -> Scope:
@@ -66,14 +71,19 @@ def with_variable(scope: Scope, text: str, like: Variable) -> Scope:
         parser.fail("use a different index in each place", head)
     if like.distribution and not indices:
         parser.fail(f"a distribution needs an index to sum over, as in {head.text}[i]", head)
-    variable = replace(like, entry=Node("var", indices + like.entry.args, head.text))
-    if scope.variables.get(head.text) != variable:
-        check_new(scope, head.text)
+    entry = var(head.text, *indices, *like.entry.args, sort=sort_of(like.domain))
+    variable = replace(like, entry=entry)
+    if scope.variables.get(head.text) == variable:
+        return scope
+    check_new(scope, head.text)
+    scope = with_notation(scope, head.text, entry.args, like.tex)
     scope = replace(scope, variables=scope.variables | {head.text: variable})
-    return check_notation(with_outcomes(scope) if OUTCOME in like.entry.args else scope)
+    return with_outcomes(scope) if OUTCOME in entry.args else scope
 
 
 def with_outcomes(scope: Scope) -> Scope:
     """Declare the probabilities that E averages with."""
+    if PROBABILITY.name in scope.variables:
+        return scope
     law = Variable(PROBABILITY, "positive", distribution=True)
     return replace(scope, variables=scope.variables | {PROBABILITY.name: law})

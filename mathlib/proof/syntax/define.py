@@ -1,26 +1,34 @@
 """Add a definition to a scope, working out what kind of thing each parameter is."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..errors import StatementError
 from .arrays import Array, axes, number, spelt
 from .declare import check_new, with_outcomes
 from .definitions import Definition, base_name
-from .notation import check_local, check_notation
+from .notation import check_local, with_notation
+from .operations import BINDERS, Op
 from .parser import Parser
 from .reader import Syntax, read_one
-from .scope import Scope
-from .tree import ONE, OUTCOME, ZERO, Node, by_name, mul
+from .scope import Scope, shown_in_range
+from .substitute import whole
+from .tree import ONE, OUTCOME, ZERO, Form, Node, by_name, mul
+
+_ON_ARRAYS = (Form.OF_ARRAYS, Form.NORM, Form.SQUARED_NORM, Form.TRANSPOSE, Form.MATMUL, Form.ENTRY)
 
 
 def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | None, note: str) -> Scope:
     """Define the head as the body."""
-    outer, scope = scope, scope.freeing(scope.indices)
+    outer, scope = scope, scope.general
     head, parser = read_one(head_text), Parser(scope, head_text)
     if head.kind not in ("name", "call", "element"):
         parser.fail("write the head of a definition as Z or p(i)", head)
     names = frozenset(arg.text for arg in head.args)
-    if names - {*scope.names} and any(part.text == "E" for part in read_one(body_text).walk()):
+    undeclared = frozenset(
+        name for name in names if name not in scope.variables and name not in scope.indices
+    )
+    if undeclared and any(part.text == "E" for part in read_one(body_text).walk()):
         outer, scope = with_outcomes(outer), with_outcomes(scope)  # a new parameter may be random
     source = read_one(body_text)
     parameters = [_parameter(parser, arg, source) for arg in head.args]
@@ -28,7 +36,7 @@ def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | Non
         parser.fail("give each parameter a name of its own", head)
 
     array = _body(scope, parameters, body_text)
-    if random := _averaged(array.whole) & names - {*scope.variables}:
+    if random := _averaged(array.whole) & undeclared:
         parameters = [
             p.having(*p.args, OUTCOME) if p.name in random and OUTCOME not in p.args else p
             for p in parameters
@@ -36,16 +44,32 @@ def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | Non
         array = _body(scope, parameters, body_text)
     body = array.whole
     check_local(scope, parameters, body)
-    if hidden := {base_name(part.name) for part in scope.reach(body) if part.op == "call"} & names:
+    called = {part.name for part in body.walk() if part.op is Op.CALL}
+    calls = frozenset(map(base_name, called)).union(*(scope.definitions[name].calls for name in called))
+    if hidden := calls & names:
         parser.fail(f"this relies on the definition of {min(hidden)}; give the parameter another name", head)
-    if placed := scope.subscripts(body) & names:
+    range_variables = scope.range_variables(body)
+    if placed := range_variables & names:
         parser.fail(
             f"{min(placed)} is a subscript or ends a sum, so it cannot be a parameter; use an index", head
         )
+    if mistaken := _taken_for_arrays(scope, body) & {p.name for p in parameters if not p.args} & undeclared:
+        parser.fail(f"{min(mistaken)} is used as an array; declare it so before this definition", head)
 
-    call = Node("call", (*parameters, *axes(array.shape), *(body.free & {OUTCOME})), head.text)
-    sizes = scope.sizes_in(mul(body, *call.args))
-    definition = Definition(call, body, scope.depends(body) - names, sizes, tex, note)
+    slots = (*parameters, *axes(array.shape), *(body.free & {OUTCOME}))
+    definition = Definition(
+        Node(Op.CALL, slots, head.text, sort=body.sort),
+        body,
+        depends=scope.depends(body) - names,
+        sizes=scope.sizes_in(mul(body, *slots)),
+        tex=tex,
+        note=note,
+        undeclared=undeclared,
+        calls=calls,
+        range_variables=range_variables,
+        array_operands=_within(scope, body, _works_on_arrays, lambda inner: inner.array_operands),
+        averaged=_within(scope, body, _binds_outcomes, lambda inner: inner.averaged),
+    )
     return _with(outer, replace(definition, any_length=_fits_any_length(scope, definition)))
 
 
@@ -62,30 +86,77 @@ def with_function(scope: Scope, text: str) -> Scope:
     ):
         Parser(scope, text).fail("declare a function of one declared number or array, as in F(z)", head)
     entry = given[0].entry
-    call, body = Node("call", (entry,), head.text), Node("unknown", (entry,), head.text)
+    call, body = Node(Op.CALL, (entry,), head.text), Node(Op.UNKNOWN, (whole(entry),), head.text)
     return _with(scope, Definition(call, body, frozenset({head.text}), scope.sizes_in(entry)))
 
 
 def _fits_any_length(scope: Scope, definition: Definition) -> bool:
     """Whether a definition has one symbolic size, which reaches it only through its arrays."""
     sizes = definition.sizes - {OUTCOME.size}
-    if len(sizes) != 1 or isinstance(min(sizes), int) or not definition.depends <= scope.variables.keys():
+    if len(sizes) != 1 or isinstance(min(sizes), int):
         return False
-    parts = list(scope.reach(definition.body))
-    called = [scope.definitions[part.name] for part in parts if part.op == "call"]
+    if not all(name in scope.variables for name in definition.depends):
+        return False
+    parts = list(definition.body.walk())
+    in_range = (number for part in parts for number in shown_in_range(part))
+    called = [scope.definitions[part.name] for part in parts if part.op is Op.CALL]
     return (
         any(set(slot.args) - {OUTCOME} for slot in definition.head.args)
         and not any(scope.sizes_in(scope.variables[name].entry) & sizes for name in definition.depends)
         and all(other.any_length or not other.sizes & sizes for other in called)
-        and all(end.op in ("index", "size") or end in (ZERO, ONE) for end in scope.placed(definition.body))
+        and all(end.op in (Op.INDEX, Op.SIZE) or end in (ZERO, ONE) for end in in_range)
     )
 
 
 def _with(scope: Scope, definition: Definition) -> Scope:
     name = definition.head.name
-    if scope.definitions.get(name) != definition:
+    if name not in scope.definitions or scope.definitions[name] != definition:
         check_new(scope, name)
-    return check_notation(replace(scope, definitions=scope.definitions | {name: definition}))
+        scope = with_notation(scope, name, definition.head.args, definition.tex)
+    elif scope.definitions[name].note == definition.note:
+        return scope
+    return replace(scope, definitions=scope.definitions | {name: definition})
+
+
+def _within(
+    scope: Scope, body: Node, is_wanted: Callable[[Node], bool], of: Callable[[Definition], frozenset[str]]
+) -> frozenset[str]:
+    """The variables that stand within the wanted parts of a body. `of` gives the same for a definition."""
+    found: set[str] = set()
+    for part in body.walk():
+        if is_wanted(part):
+            found |= scope.depends(part)
+        elif part.op is Op.CALL:
+            inner = scope.definitions[part.name]
+            found |= of(inner) & inner.depends
+            for slot, arg in zip(inner.head.args, part.args, strict=True):
+                if slot.name in of(inner):
+                    found |= scope.depends(arg)
+    return frozenset(found)
+
+
+def _works_on_arrays(node: Node) -> bool:
+    """Whether this is an operation on whole arrays, and so not one that works entry by entry."""
+    over_an_axis = node.op in BINDERS and node.args[1].hidden and node.args[1] != OUTCOME
+    return over_an_axis or node.op is Op.PICK or node.form in _ON_ARRAYS
+
+
+def _binds_outcomes(node: Node) -> bool:
+    return node.op in BINDERS and node.args[1] == OUTCOME
+
+
+def _taken_for_arrays(scope: Scope, body: Node) -> frozenset[str]:
+    """The variables within a transpose or a norm of a single number, which no one writes on purpose."""
+    found: set[str] = set()
+    for part in body.walk():
+        spelling = part.spelling
+        if spelling and spelling.form is Form.SQUARED_NORM:
+            spelling = spelling.args[0].spelling
+        if spelling and spelling.form in (Form.TRANSPOSE, Form.NORM):
+            (operand,) = spelling.args
+            if not any(index.hidden for index in operand.free - {OUTCOME}):
+                found |= scope.depends(operand)
+    return frozenset(found)
 
 
 def _parameter(parser: Parser, s: Syntax, body: Syntax) -> Node:
@@ -93,7 +164,7 @@ def _parameter(parser: Parser, s: Syntax, body: Syntax) -> Node:
     scope, name = parser.scope, s.text
     if s.kind != "name":
         parser.fail("a parameter is a bare name: an index, a number, or a whole array such as z", s)
-    if name in scope.variables:
+    if name in scope.variables and name in scope:
         return scope.variables[name].entry
     if name in scope.indices:
         return scope.indices[name]
@@ -102,7 +173,7 @@ def _parameter(parser: Parser, s: Syntax, body: Syntax) -> Node:
     parts = list(body.walk())
     for part in parts:
         if part.text == name and part.args and all(arg.text in scope.indices for arg in part.args):
-            return Node("var", tuple(scope.indices[arg.text] for arg in part.args), name)
+            return Node(Op.VAR, tuple(scope.indices[arg.text] for arg in part.args), name)
     passed = [
         slot.args
         for part in parts
@@ -111,17 +182,17 @@ def _parameter(parser: Parser, s: Syntax, body: Syntax) -> Node:
         if arg[:2] == ("name", name) and slot.args
     ]
     always_whole = passed and len(passed) == sum(part.text == name for part in parts)
-    return Node("var", passed[0] if always_whole else (), name)
+    return Node(Op.VAR, passed[0] if always_whole else (), name)
 
 
 def _body(scope: Scope, parameters: list[Node], text: str) -> Array:
     """An array keeps its shape, unless the head has indices that it lacks: then they pick an entry."""
     source, parser = read_one(text), Parser(scope.inside(parameters), text)
-    indices = [parameter for parameter in parameters if parameter.op == "index"]
+    indices = [parameter for parameter in parameters if parameter.op is Op.INDEX]
     try:
         body = parser.value(source)
     except StatementError as error:
-        new = [p.name for p in parameters if p.op == "var" and not p.args and p.name not in scope.names]
+        new = [p.name for p in parameters if p.op is Op.VAR and not p.args and p.name not in scope]
         if new and spelt(()) in str(error):
             raise StatementError(
                 f"if {new[0]} is an array, declare it before this definition: {error}"
@@ -139,4 +210,4 @@ def _body(scope: Scope, parameters: list[Node], text: str) -> Array:
 def _averaged(body: Node) -> frozenset[str]:
     """The variables in an expectation that holds nothing random: the U of ``E(U**2) - E(U)**2``."""
     idle = (part for part in body.walk() if part.args[1:] == (OUTCOME,) and OUTCOME not in part.args[0].free)
-    return frozenset().union(*(part.variables for part in idle if part.op in ("E", "vector")))
+    return frozenset().union(*(part.variables for part in idle if part.op in (Op.EXPECTATION, Op.VECTOR)))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self, TypeVar
 
+from ..errors import StatementError
+from .operations import Op
 from .tree import OUTCOME, Node, Size, count
 
 T = TypeVar("T")
@@ -29,10 +31,26 @@ class Named(Mapping[str, T]):
         return len(self._entries)
 
     def __or__(self, more: Mapping[str, T]) -> Self:
-        return type(self)({**self._entries, **more})
+        return type(self)(self._entries | dict(more))
+
+    def without(self, names: Iterable[str]) -> Self:
+        rest = type(self)(self._entries)
+        for name in names:
+            rest._entries.pop(name, None)
+        return rest
 
     def __repr__(self) -> str:
         return repr(self._entries)
+
+
+def united(tables: Iterable[Mapping[str, T]]) -> Named[T]:
+    """All the entries. A name must mean the same wherever it appears."""
+    found: dict[str, T] = {}
+    for table in tables:
+        for name, meaning in table.items():
+            if found.setdefault(name, meaning) != meaning:
+                raise StatementError(f"{name} does not mean the same in every part")
+    return Named(found)
 
 
 @dataclass(frozen=True)
@@ -46,6 +64,12 @@ class Definition:
     tex: str | None = None
     note: str = field(default="", compare=False)
     any_length: bool = False  # it has one size, and no array of that size but its parameters
+    undeclared: frozenset[str] = frozenset()  # the parameters whose kind was worked out from the body
+    # These sum up the body and the definitions beneath it, so that nothing need look there again.
+    calls: frozenset[str] = frozenset()
+    range_variables: frozenset[str] = frozenset()  # see `Scope.range_variables`
+    array_operands: frozenset[str] = frozenset()  # the variables that take part in an operation on arrays
+    averaged: frozenset[str] = frozenset()  # the variables that stand within an expectation
 
     @property
     def shown(self) -> Node:
@@ -80,11 +104,13 @@ def base_name(name: str) -> str:
 @lru_cache(maxsize=1024)
 def _resized(definition: Definition, size: Size) -> Definition:
     def moved(node: Node) -> Node:
-        if node.op == "size":
+        if node.op is Op.SIZE:
             return count(size)
-        if node.op == "index":
-            return node if node == OUTCOME else replace(node, size=size)
-        arrays = node.op == "call" and any(arg.op == "vector" and arg.args[1] != OUTCOME for arg in node.args)
+        if node.size and node != OUTCOME:
+            node = replace(node, size=size)
+        arrays = node.op is Op.CALL and any(
+            arg.op is Op.VECTOR and arg.args[1] != OUTCOME for arg in node.args
+        )
         return replace(
             node, args=tuple(map(moved, node.args)), name=at_length(node.name, size) if arrays else node.name
         )

@@ -2,26 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 from ..errors import StatementError
 from .arrays import over
-from .conditions import both, facts, truth
-from .parser import Parser, parse_claims
-from .plain import plain
-from .reader import Syntax, read, read_condition, read_one
+from .conditions import claims_in, conjuncts, truth
+from .operations import Op
+from .parser import Parser
+from .reader import Syntax, read_condition, read_one
 from .scope import Scope, Variable
-from .tree import ONE, OUTCOME, ZERO, Claim, Node, fn, var
+from .tree import ONE, OUTCOME, ZERO, Claim, Node, apply, by_name
 
-_TRIVIAL = {"<": (ZERO, ONE), "!=": (ZERO, ONE), ">": (ONE, ZERO)}  # sides that meet a relation; else 0 and 0
+_EVERY_OR_SOME = "this could mean every entry or some entry; name one, as in z[i]"
 
 
 def with_hypotheses(scope: Scope, texts: Sequence[str], where: str | None = None) -> Scope:
     """Those about indices and sizes alone come first, as the rest may need them to be in range."""
     for text in sorted(texts, key=lambda text: not _on_indices_alone(scope, text)):
-        if _on_indices_alone(scope, text) and _free_names(scope, text) and where is None:
-            scope = replace(
-                with_condition(scope, text), restrictions=scope.restrictions + _conjuncts(scope, text)
-            )
+        if where is None and _on_indices_alone(scope, text) and _indices_in(scope, text):
+            scope = _with_restriction(scope, text)
         else:
             scope = _with_hypothesis(scope, text, where)
     return scope
@@ -31,13 +30,14 @@ def with_condition(scope: Scope, text: str | None) -> Scope:
     """Fix each free index of a condition, as a label with no subscript, and assume the condition of those."""
     if text is None:
         return scope
-    names = _free_names(scope, text)
-    fixed = {name: Variable(var(name), "integer", size=index.size) for name, index in scope.indices.items()}
-    scope = replace(scope, variables=scope.variables | {name: fixed[name] for name in fixed if name in names})
-    source = read_condition(text)
-    for part in source.args if source.kind == "and" else [source]:
+    free = _indices_in(scope, text)
+    fixed = {name: Variable.fixing(index) for name, index in scope.indices.items() if index in free}
+    scope = replace(scope, variables=scope.variables | fixed)
+    for part in _joined_by_and(text):  # each may keep the next one's subscripts in range
         condition = truth(Parser(scope, text), part).whole
-        scope = _adding(scope, map(_without_delta, facts(condition) or [Claim(condition, "==", ONE)]))
+        if Op.NOT in condition.ops and any(index.hidden for index in condition.free - {OUTCOME}):
+            raise StatementError(_EVERY_OR_SOME, text, part.position)
+        scope = _adding(scope, map(_without_delta, claims_in([condition])))
     return scope
 
 
@@ -45,89 +45,112 @@ def with_independence(scope: Scope, texts: Sequence[str]) -> Scope:
     """Assume that all the entries of these random variables are independent."""
     entries = []
     for text in texts:
-        source, parser = read_one(text), Parser(scope.freeing(scope.indices), text)
+        source, parser = read_one(text), Parser(scope.general, text)
         variable = scope.variables.get(source.text)
-        if variable is None or OUTCOME not in variable.entry.args:
+        if variable is None or source.text not in scope or OUTCOME not in variable.entry.args:
             parser.fail('name one random variable in each string; introduce it with random("X")', source)
         subscripts = parser.value(source).whole.args
-        if any(part.op != "index" for part in subscripts) or len(set(subscripts)) < len(subscripts):
+        if any(part.op is not Op.INDEX for part in subscripts) or len(set(subscripts)) < len(subscripts):
             parser.fail("name every entry of an array, with a different index in each place", source)
-        entries.append(over("vector", variable.entry, variable.entry.args))
+        entries.append(over(Op.VECTOR, variable.entry, variable.entry.args))
     if len(set(entries)) < len(entries) or not any(
-        [entries[1:], *(e.args[0].op == "vector" for e in entries)]
+        [entries[1:], *(e.args[0].op is Op.VECTOR for e in entries)]
     ):
         raise StatementError('name two or more different entries, as in independent("X", "Y")')
-    return _adding(scope, [Claim(Node("independent", tuple(entries)), "==", ONE)])
+    return _adding(scope, [Claim(Node(Op.INDEPENDENT, tuple(entries)), "==", ONE)])
+
+
+def _with_restriction(scope: Scope, text: str) -> Scope:
+    """A condition on indices alone. It fixes them in later claims, and confines later hypotheses."""
+    restricted = with_condition(scope, text)
+    for part in _joined_by_and(text):
+        free = truth(Parser(scope.general, text, trusting=True), part).whole.free
+        parser = Parser(scope.general, text).knowing(claims_in(_restrictions_on(restricted, free)))
+        if any(index.hidden for index in free):
+            parser.fail("a condition on indices compares single numbers, and not arrays", part)
+        new = conjuncts(truth(parser, part).whole)
+        restricted = replace(restricted, restrictions=tuple(dict.fromkeys([*restricted.restrictions, *new])))
+    return restricted
 
 
 def _with_hypothesis(scope: Scope, text: str, where: str | None) -> Scope:
-    """It holds for all values of its free indices that meet `where`, and the restrictions on them."""
-    general = scope.freeing(scope.indices)
-    mentioned = {part.text for side in read(text)[0] for part in side.walk()}
-    guards = [r for r in scope.restrictions if _free_names(general, r) <= mentioned] + [where] * (
-        where is not None
-    )
-    conditions = {str(g): truth(Parser(general, str(g)), read_condition(str(g))).whole for g in guards}
-    parser = Parser(general, text, guards=tuple(f for c in conditions.values() for f in facts(c)))
-    for claim in parser.claims():
-        if (claim.left.op, claim.left.args) == ("mul", (ZERO, fn("log", ZERO))):
-            scope = _with_convention(scope, claim, text)
-        elif own := [c for guard, c in conditions.items() if guard == where or c.free <= claim.gap.free]:
-            sides = zip((claim.left, claim.right), _TRIVIAL.get(claim.relation, (ZERO, ZERO)), strict=True)
-            left, right = (Node("if", (both(*own), *pair), "guard") for pair in sides)
-            scope = _adding(scope, [Claim(left, claim.relation, right)])
-        elif _linked(general, claim):
+    """It holds for all values of its free indices that meet `where`, and the restrictions on them.
+
+    The guard is settled once for the whole text, so every link of a chain has the same one.
+    """
+    general = scope.general
+    links = Parser(general, text, trusting=True).claims(is_claim=False)
+    if any(claim.left.args == (ZERO, apply(Op.LOG, ZERO)) and claim.left.op is Op.MUL for claim in links):
+        return _with_convention(scope, links, text)
+    free = frozenset().union(*(claim.gap.free for claim in links))
+    if where is None:
+        guards = _restrictions_on(scope, free)
+        if _pairs_linked(scope.restrictions, free) != _pairs_linked(guards, free):
             raise StatementError(
                 "these indices are restricted only through another; say how with where=", text
             )
-        else:
-            scope = _adding(scope, parse_claims(general, text) if guards else [claim])
-    return scope
+    else:
+        guards = _restrictions_on(scope, free | _indices_in(scope, where))
+        condition = truth(Parser(general, where).knowing(claims_in(guards)), read_condition(where)).whole
+        if any(index.hidden for index in condition.free - free - {OUTCOME}):
+            raise StatementError(_EVERY_OR_SOME, where)
+        guards.append(condition)
+
+    claims = Parser(general, text).knowing(claims_in(guards)).claims(is_claim=False)
+    if guards:
+        guard = apply(Op.AND, *guards) if len(guards) > 1 else guards[0]
+        claims = [claim.under(guard) for claim in claims]
+    return _adding(scope, claims)
 
 
-def _conjuncts(scope: Scope, text: str) -> tuple[str, ...]:
-    """The conditions that are joined by "and", or in a chain."""
-    source, parser = read_condition(text), Parser(scope.freeing(scope.indices), text, trusting=True)
-    return tuple(
-        plain(truth(parser, part).whole) for part in (source.args if source.kind == "and" else [source])
-    )
+def _restrictions_on(scope: Scope, indices: frozenset[Node]) -> list[Node]:
+    """The restrictions that speak of some of these indices, and of no other."""
+    return [condition for condition in scope.restrictions if condition.free and condition.free <= indices]
 
 
-def _linked(scope: Scope, claim: Claim) -> bool:
-    """Whether a chain of restrictions leads from one of the claim's free indices to another."""
-    own = {index.name for index in claim.gap.free}
-    groups: list[set[str]] = []
-    for names in (_free_names(scope, text) for text in scope.restrictions):
-        touching = [group for group in groups if group & names]
-        groups = [group for group in groups if group not in touching] + [names.union(*touching)]
-    return any(len(group & own) > 1 for group in groups)
+def _pairs_linked(conditions: Iterable[Node], indices: frozenset[Node]) -> set[tuple[Node, Node]]:
+    """The pairs of these indices between which there is a chain of the conditions."""
+    groups: list[frozenset[Node]] = []
+    for condition in conditions:
+        touching = [group for group in groups if group & condition.free]
+        groups = [group for group in groups if group not in touching] + [condition.free.union(*touching)]
+    return {pair for group in groups for pair in combinations(by_name(group & indices), 2)}
 
 
-def _with_convention(scope: Scope, claim: Claim, text: str) -> Scope:
-    if claim != Claim(claim.left, "==", ZERO):
+def _joined_by_and(text: str) -> Sequence[Syntax]:
+    source = read_condition(text)
+    return source.args if source.kind == "and" else [source]
+
+
+def _with_convention(scope: Scope, links: list[Claim], text: str) -> Scope:
+    if [(claim.relation, claim.right) for claim in links] != [("==", ZERO)]:
         raise StatementError("the only convention for this product is 0 * log(0) == 0", text)
-    if scope.definitions and not scope.zero_log_zero:
+    if scope.zero_log_zero:
+        return scope
+    if scope.definitions:
         raise StatementError("adopt this convention before the first definition", text)
     return replace(scope, zero_log_zero=True)
 
 
 def _adding(scope: Scope, claims: Iterable[Claim]) -> Scope:
-    return replace(scope, hypotheses=tuple(dict.fromkeys((*scope.hypotheses, *claims))))
+    return replace(scope, hypotheses=scope.hypotheses + tuple(claims))
 
 
 def _without_delta(claim: Claim) -> Claim:
     """delta(i, j) == 0 says that i != j."""
-    if claim.left.op != "delta" or claim.relation != "==" or claim.right not in (ZERO, ONE):
+    if claim.left.op is not Op.DELTA or claim.relation != "==" or claim.right not in (ZERO, ONE):
         return claim
-    first, second = (part.args[0] if part.op == "place" else part for part in claim.left.args)
+    first, second = (part.args[0] if part.op is Op.PLACE else part for part in claim.left.args)
     return Claim(first, "==" if claim.right == ONE else "!=", second)
 
 
 def _on_indices_alone(scope: Scope, text: str) -> bool:
     """Whether the text names no variable and no definition."""
-    others = {*scope.variables, *scope.definitions} - {*scope.indices}
     source = _read(text)
-    return source is not None and not any(part.text in others for part in source.walk())
+    if source is None:
+        return False
+    names = (part.text for part in source.walk() if part.text not in scope.indices)
+    return not any(name in scope.variables or name in scope.definitions for name in names)
 
 
 def _read(text: str) -> Syntax | None:
@@ -138,7 +161,7 @@ def _read(text: str) -> Syntax | None:
         return None
 
 
-def _free_names(scope: Scope, text: str) -> set[str]:
+def _indices_in(scope: Scope, text: str) -> frozenset[Node]:
     """The indices that are free in a condition. Its subscripts need not yet be in range."""
-    parser = Parser(scope.freeing(scope.indices), text, trusting=True)
-    return {index.name for index in truth(parser, read_condition(text)).whole.free if not index.hidden}
+    condition = truth(Parser(scope.general, text, trusting=True), read_condition(text)).whole
+    return frozenset(index for index in condition.free if not index.hidden)

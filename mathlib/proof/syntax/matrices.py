@@ -2,8 +2,11 @@
 
 from .arrays import Array, axes, number, over, shown, spelt, unused
 from .names import Names
+from .operations import Op
 from .reader import Syntax
-from .tree import ONE, TWO, Node, Size, count, div, fn, mul, power
+from .tree import ONE, TWO, Form, Node, Size, Spelling, apply, count, div, mul, power
+
+OVER_INDICES = {"Sum": Op.SUM, "Product": Op.PRODUCT, "Max": Op.MAX, "Min": Op.MIN}
 
 
 def entry(parser: Names, s: Syntax) -> Array:
@@ -18,7 +21,7 @@ def entry(parser: Names, s: Syntax) -> Array:
 def transpose(array: Array) -> Array:
     """The axes in reverse. A vector keeps its entries, and only changes how it is printed."""
     turned = Array(array.shape[::-1], lambda *at: array.at(*at[::-1]))
-    return turned.shown_as(Node("T", (array.whole,)), row=not array.row) if array.shape else array
+    return turned.shown_as(Spelling(Form.TRANSPOSE, (array.whole,)), row=not array.row)
 
 
 def product(parser: Names, s: Syntax) -> Array:
@@ -31,31 +34,35 @@ def product(parser: Names, s: Syntax) -> Array:
         parser.fail(f"cannot multiply {spelt(left.shape)} by {spelt(right.shape)}: {remedy}", s.args[1])
     if right.row and s.args[1].kind == "T":
         parser.fail("a column times a row is written outer(u, v), and a dot product u @ v", s.args[1])
-    return _product(left, right)
+    return _product(parser, left, right)
 
 
-def _product(left: Array, right: Array) -> Array:
+def _product(parser: Names, left: Array, right: Array) -> Array:
     """The sum over the last axis of one and the first of the other."""
     cut = len(left.shape) - 1
 
     def at(*subscripts: Node) -> Node:
         (k,) = unused(right.shape[:1], subscripts)
-        return Node("sum", (mul(left.at(*subscripts[:cut], k), right.at(k, *subscripts[cut:])), k))
+        return Node(
+            Op.SUM, (parser.product(left.at(*subscripts[:cut], k), right.at(k, *subscripts[cut:])), k)
+        )
 
     first = transpose(left) if not cut and not left.row else left
-    written = Node("matmul", (first.whole, (transpose(right) if right.row else right).whole))
-    return Array(left.shape[:-1] + right.shape[1:], at).shown_as(written, row=not cut)
+    spelling = Spelling(Form.MATMUL, (first.whole, (transpose(right) if right.row else right).whole))
+    return Array(left.shape[:-1] + right.shape[1:], at).shown_as(spelling, row=not cut)
 
 
 def constant(name: str, size: Size) -> Array:
     """``eye(n)`` or ``ones(n)``."""
     array = (
-        Array((size, size), lambda *at: Node("delta", at)) if name == "eye" else Array((size,), lambda _: ONE)
+        Array((size, size), lambda *at: Node(Op.DELTA, at))
+        if name == "eye"
+        else Array((size,), lambda _: ONE)
     )
-    return array.shown_as(Node("named", (count(size),), name))
+    return array.shown_as(Spelling(Form.OF_ARRAYS, (count(size),), name))
 
 
-def reduced(op: str, array: Array) -> Node:
+def reduced(op: Op, array: Array) -> Node:
     """The sum, product, maximum or minimum of all the entries."""
     return over(op, array.whole, axes(array.shape))
 
@@ -63,26 +70,27 @@ def reduced(op: str, array: Array) -> Node:
 def operation(parser: Names, s: Syntax, name: str, operands: list[Array]) -> Array:
     """A function of whole arrays."""
     first, *rest = operands
-    shape, written = first.shape, Node("named", tuple(operand.whole for operand in operands), name)
+    shape, wholes = first.shape, tuple(operand.whole for operand in operands)
+    spelling = Spelling(Form.OF_ARRAYS, wholes, "prod" if name == "Product" else name.lower())
     square = len(shape) == 2 and shape[0] == shape[1]
     match name, len(shape), [len(other.shape) for other in rest]:
-        case "sum" | "prod" | "max" | "min", 1 | 2 | 3, []:
-            return number(shown(reduced(name, first), written))
+        case "Sum" | "Product" | "Max" | "Min", 1 | 2 | 3, []:
+            return number(shown(reduced(OVER_INDICES[name], first), spelling))
         case "mean", 1 | 2 | 3, []:
-            return number(shown(div(reduced("sum", first), mul(*map(count, shape))), written))
+            return number(shown(div(reduced(Op.SUM, first), mul(*map(count, shape))), spelling))
         case "norm", _, []:
-            return number(shown(fn("sqrt", sum_of_squares(first)), written))
+            return number(shown(apply(Op.SQRT, sum_of_squares(first)), Spelling(Form.NORM, wholes)))
         case "trace", 2, [] if square:
-            return number(shown(reduced("sum", Array(shape[:1], lambda i: first.at(i, i))), written))
+            return number(shown(reduced(Op.SUM, Array(shape[:1], lambda i: first.at(i, i))), spelling))
         case "diag", 2, [] if square:
-            return Array(shape[:1], lambda i: first.at(i, i)).shown_as(written)
+            return Array(shape[:1], lambda i: first.at(i, i)).shown_as(spelling)
         case "diag", 1, []:
-            return Array(shape * 2, lambda i, j: mul(Node("delta", (i, j)), first.at(i))).shown_as(written)
+            return Array(shape * 2, lambda i, j: mul(Node(Op.DELTA, (i, j)), first.at(i))).shown_as(spelling)
         case "outer", 1, [1]:
             (second,) = rest
             sides = (transpose(first) if first.row else first, second if second.row else transpose(second))
-            table = Array(shape + second.shape, lambda i, j: mul(first.at(i), second.at(j)))
-            return table.shown_as(Node("matmul", tuple(side.whole for side in sides)))
+            table = Array(shape + second.shape, lambda i, j: parser.product(first.at(i), second.at(j)))
+            return table.shown_as(Spelling(Form.MATMUL, tuple(side.whole for side in sides)))
     wanted = {"trace": "a square matrix", "diag": "a vector or a square matrix", "outer": "two vectors"}
     given = " and ".join(spelt(operand.shape) for operand in operands)
     parser.fail(
@@ -92,7 +100,7 @@ def operation(parser: Names, s: Syntax, name: str, operands: list[Array]) -> Arr
 
 def sum_of_squares(array: Array) -> Node:
     """The square of the norm. Unlike the square of a root, it has a slope at zero."""
-    return reduced("sum", Array(array.shape, lambda *at: power(fn("Abs", array.at(*at)), TWO)))
+    return reduced(Op.SUM, Array(array.shape, lambda *at: power(apply(Op.ABS, array.at(*at)), TWO)))
 
 
 def along(parser: Names, s: Syntax, array: Array, axis: object) -> Array:
@@ -100,4 +108,4 @@ def along(parser: Names, s: Syntax, array: Array, axis: object) -> Array:
     if len(array.shape) != 2 or axis not in (-2, -1, 0, 1):
         parser.fail(f"axis is 0 or 1, for a matrix; this is {spelt(array.shape)}", s)
     summed = array if axis in (-1, 1) else transpose(array)
-    return _product(summed, constant("ones", summed.shape[1]))
+    return _product(parser, summed, constant("ones", summed.shape[1]))

@@ -2,28 +2,50 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NoReturn, Self
 
 from ..errors import StatementError
 from .arrays import Array, Shape, number, over, shown, spelt, unused
-from .definitions import at_length
+from .definitions import Named, at_length
+from .operations import Op
 from .plain import plain
 from .ranges import at_most, is_whole
 from .reader import Syntax
 from .scope import Scope
-from .tree import ONE, OUTCOME, Claim, Node, Size, add, count, fn, var
-from .vocabulary import CONSTANTS, advice
+from .tree import (
+    IMAGINARY,
+    ONE,
+    OUTCOME,
+    PI,
+    ZERO_LOG_ZERO,
+    Claim,
+    Form,
+    Node,
+    Size,
+    Spelling,
+    add,
+    apply,
+    count,
+    place,
+)
+from .vocabulary import advice
+
+_CONSTANTS = {"pi": PI, "I": IMAGINARY, "e": shown(apply(Op.EXP, ONE), Spelling(Form.EULER))}
 
 
 @dataclass(frozen=True)
 class Names(ABC):
-    """The part of the parser that knows the scope."""
+    """The part of the parser that knows what each name means at one place in a text.
+
+    Every binder enters its name in `bound`, and every name is looked up by `meaning`. So the innermost binder
+    wins, whether it is a sum, a series, a limit or an integral.
+    """
 
     scope: Scope
     text: str
-    local: frozenset[str] = frozenset()  # the variables of enclosing limits, integrals and series
-    guards: tuple[Claim, ...] = ()  # what holds here because of an enclosing choice or partial sum
+    bound: Named[Node] = field(default_factory=Named)
+    known: tuple[Claim, ...] = ()  # what holds here because of an enclosing choice or partial sum
     trusting: bool = False  # to find a text's free indices, its ranges need no check
 
     def fail(self, problem: str, at: Syntax) -> NoReturn:
@@ -57,50 +79,91 @@ class Names(ABC):
         row = any(operand.row for operand in operands)
         return Array(shape, lambda *at: build(*(operand.broadcast(at) for operand in operands)), row=row)
 
-    def binding(self, *indices: Node) -> Self:
-        """The parser within a sum over these indices, where nothing that was known of them holds."""
-        guards = tuple(guard for guard in self.guards if guard.gap.free.isdisjoint(indices))
-        return replace(self, scope=self.scope.freeing(index.name for index in indices), guards=guards)
+    def product(self, *factors: Node) -> Node:
+        """A product that the author wrote, whether with * or within matrix notation."""
+        return Node(Op.MUL, factors, ZERO_LOG_ZERO if self.scope.zero_log_zero else "")
+
+    def meaning(self, name: str) -> Node | None:
+        """What a name stands for here: an index, a size, a number, or a declaration's head."""
+        scope = self.scope
+        if name in self.bound:
+            return self.bound[name]
+        if name not in scope:
+            return None
+        if name in scope.variables:
+            return scope.variables[name].entry
+        if name in scope.definitions:
+            return scope.definitions[name].head
+        return scope.indices.get(name) or count(name)
+
+    def binding(self, name: str, meaning: Node) -> Self:
+        """The parser within a binder of this name, where nothing that was known of the name holds."""
+        known = (fact for fact in self.known if all(part.name != name for part in fact.gap.walk()))
+        return replace(self, bound=self.bound | {name: meaning}, known=tuple(known))
+
+    def knowing(self, facts: Iterable[Claim]) -> Self:
+        """The parser where these hold too. A fact about a bound variable is left out.
+
+        It could be combined with a hypothesis about a declared variable of the same name.
+        """
+        usable = (fact for fact in facts if not self.varies(fact.gap))
+        return replace(self, known=(*self.known, *usable))
+
+    def varies(self, node: Node) -> bool:
+        """Whether a tree holds the variable of an enclosing limit, integral or series."""
+        return not node.variables.isdisjoint(self.bound)
 
     def at_most(self, low: Node, high: Node) -> bool:
         """True only if this is sure to hold here, for whole numbers."""
         if self.trusting:
             return True
-        if any(side.variables & self.local for side in (low, high)):
+        if self.varies(low) or self.varies(high):
             return False
+        if at_most(self.scope, self.known, low, high):
+            return True
         # Only the hypotheses that a verdict would state.
-        guards = [guard.gap for guard in self.guards]
-        stated = self.scope.goal(Claim(low, "<=", high), guards).hypotheses
-        return at_most(self.scope, (*stated, *self.guards), low, high)
+        stated = self.scope.goal(Claim(low, "<=", high), [fact.gap for fact in self.known]).hypotheses
+        return at_most(self.scope, (*stated, *self.known), low, high)
 
     def named(self, s: Syntax) -> Array:
         """A variable, a call of a definition, an index, a size or a constant."""
-        name, scope = s.text, self.scope
-        if name in self.local or name in scope.variables:
-            slots = () if name in self.local else scope.variables[name].entry.args
-            if s.kind == "call" and set(slots) <= {OUTCOME}:
+        name, meaning = s.text, self.meaning(s.text)
+        if meaning is None:
+            if name == "oo":
+                self.fail("oo is not a number; it can only be where a limit, integral or series ends", s)
+            if name not in _CONSTANTS or s.args:
+                remedy = advice(self.scope, s)
+                raise StatementError.undeclared(f"{name} is not declared", remedy, self.text, s.position)
+            return number(_CONSTANTS[name])
+        if meaning.op is Op.VAR:
+            if s.kind == "call" and set(meaning.args) <= {OUTCOME}:
                 self.fail(f"{name} is a variable, not a function; write * for a product", s)
-            return self._applied(var(name, *slots), s, {})
-        if name in scope.definitions:
+            return self._applied(meaning, s, {})
+        if meaning.op is Op.CALL:
             return self._call(s)
-        if name not in scope.names and (name not in CONSTANTS or s.args):
-            raise StatementError.undeclared(
-                f"{name} is not declared", advice(scope, s), self.text, s.position
-            )
         if s.args:
             self.fail(f"{name} takes no brackets; write * for a product", s)
-        if name in scope.names:
-            return number(scope.indices.get(name) or count(name))
-        if name == "oo":
-            self.fail("oo is not a number; it can only be where a limit, integral or series ends", s)
-        constant = Node("const", name=name)
-        return number(shown(fn("exp", ONE), constant) if name == "e" else constant)
+        return number(meaning)
 
     def _call(self, s: Syntax) -> Array:
         """A definition takes the length of its first array, if it can."""
         definition, name = self.scope.definitions[s.text], s.text
         pairs = zip(s.args, definition.head.args, strict=False)
-        values = {arg: (self.value(arg), slot) for arg, slot in pairs if slot.op == "var"}
+        values = {arg: (self.value(arg), slot) for arg, slot in pairs if slot.op is Op.VAR}
+        for arg, (value, slot) in values.items():
+            if value.shape and not _is_array(slot) and slot.name in definition.array_operands:
+                self.fail(
+                    f"{name} takes a single number for {slot.name}, and does not work entry by entry; "
+                    f"if {slot.name} is an array, declare it so before the definition",
+                    arg,
+                )
+            is_held_fixed = OUTCOME not in slot.args and slot.name in definition.averaged
+            if is_held_fixed and OUTCOME in value.whole.free and slot.name in definition.undeclared:
+                self.fail(
+                    f"{name} holds {slot.name} fixed within an expectation, and this is random; "
+                    f"declare {slot.name} as random, or as real, before the definition",
+                    arg,
+                )
         lengths = [value.shape[-1] for value, slot in values.values() if value.shape and _is_array(slot)]
         if lengths and definition.any_length and lengths[0] not in definition.sizes:
             name = at_length(name, lengths[0])
@@ -114,19 +177,19 @@ class Names(ABC):
         """
         slots = [slot for slot in head.args if slot != OUTCOME]
         missing = slots[len(s.args) :]
-        if len(s.args) > len(slots) or any(slot.op != "index" for slot in missing):
+        if len(s.args) > len(slots) or any(slot.op is not Op.INDEX for slot in missing):
             inside = ", ".join("an index" if slot.hidden else slot.name for slot in slots)
-            brackets = ("[{}]" if head.op == "var" else "({})").format(inside) if inside else ""
+            brackets = ("[{}]" if head.op is Op.VAR else "({})").format(inside) if inside else ""
             self.fail(f"write {s.text} as {s.text}{brackets}", s)
         given = [
             (self.passed(values[arg], arg, slot.args), _is_array(slot))
-            if slot.op == "var"
+            if slot.op is Op.VAR
             else (number(self.subscript(arg, slot.size)), False)
             for arg, slot in zip(s.args, slots, strict=False)
         ]
         rows = self.common_shape((arg.shape for arg, by_rows in given if by_rows), s)
         for arg, slot in zip(s.args, slots, strict=False) if rows else ():
-            if slot.op == "index" and arg.kind == "number":
+            if slot.op is Op.INDEX and arg.kind == "number":
                 self.fail(f"{s.text} works along each row, and takes no axis; for columns, use .T", arg)
         shapes = [
             (*rows, *(slot.size for slot in missing)),
@@ -151,7 +214,7 @@ class Names(ABC):
 
         def at(*subscripts: Node) -> Node:
             bound = unused(wanted, subscripts)
-            return over("vector", value.broadcast((*subscripts, *bound)), [*bound, *slots[len(wanted) :]])
+            return over(Op.VECTOR, value.broadcast((*subscripts, *bound)), [*bound, *slots[len(wanted) :]])
 
         return Array(rows, at, row=value.row)
 
@@ -159,7 +222,7 @@ class Names(ABC):
         """A declared index, to be summed over or to declare an array with."""
         if s.kind != "name" or s.text not in self.scope.indices:
             problem = "expected the name of a declared index"
-            if s.kind == "name" and s.text not in self.scope.names:
+            if s.kind == "name" and self.meaning(s.text) is None:
                 remedy = f'introduce it with index("{s.text}", size=...)'
                 raise StatementError.undeclared(problem, remedy, self.text, s.position)
             self.fail(problem, s)
@@ -167,22 +230,22 @@ class Names(ABC):
 
     def range_of(self, node: Node) -> Size:
         """The size that an index or a label runs to, and otherwise 0."""
-        if node.op == "var" and node.name not in self.local:
+        if node.op is Op.VAR and not self.varies(node):
             return self.scope.variables[node.name].size
-        return node.size if node.op == "index" else 0
+        return node.size if node.op is Op.INDEX else 0
 
     def subscript(self, s: Syntax, size: Size) -> Node:
         """An index with this range, or a whole number that is sure to be within it."""
-        node = self.index(s) if s.kind == "name" and s.text not in self.scope.names else self.scalar(s)
+        node = self.index(s) if s.kind == "name" and self.meaning(s.text) is None else self.scalar(s)
         if (own := self.range_of(node)) and own != size:
             self.fail(f"{plain(node)} runs from 1 to {own}, but this place runs from 1 to {size}", s)
-        if not is_whole(self.scope, node) or node.variables & self.local:
+        if not is_whole(node) or self.varies(node):
             self.fail("a subscript is an index, a label or a size, plus or minus a whole number", s)
-        for low, high in () if own or node == ONE else ((ONE, node), (node, count(size))):
-            if not self.at_most(low, high):
+        for low, high in ((ONE, node), (node, count(size))):
+            if not own and node != ONE and not self.at_most(low, high):
                 self.out_of_range(Claim(low, "<=", high), f"this place runs from 1 to {size}", s)
-        plain_number = node.op == "num" and (node == ONE or isinstance(size, int))
-        return node if node.op == "index" or plain_number else Node("place", (node,), size=size)
+        plain_number = node.value > 0 and (node == ONE or isinstance(size, int))
+        return node if node.op is Op.INDEX or plain_number else place(node, size)
 
     def out_of_range(self, needed: Claim, extent: str, s: Syntax) -> NoReturn:
         """Refuse a subscript or the end of a sum, and say what would keep it in range."""

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from itertools import permutations
+from dataclasses import replace
 
 from ..errors import StatementError
+from .definitions import base_name
+from .looks import BUILT_IN, PLACEHOLDER, look
+from .operations import Op
 from .scope import Scope
-from .tree import OUTCOME, PI, PROBABILITY, Node
+from .tree import OUTCOME, PI, Node
 
-PLACEHOLDER = re.compile(r"<([\w·]+)>")
 _GREEK = frozenset(
     re.findall(
         r"\w+",
@@ -16,8 +18,6 @@ _GREEK = frozenset(
         " omega pi delta varphi ell Gamma Delta Theta Lambda Xi Phi Psi Omega",
     )
 )
-_BUILT_IN = [r"\pi", r"\mathrm{e}", r"\mathrm{i}", r"\mathrm{d}", r"\infty", r"\delta_{<a><b>}"]
-_BUILT_IN += [r"\mathbb{E}[<a>]", r"\log<a>", r"\log(<a>)", r"\exp(<a>)", r"\max(<a>,<b>)", r"\min(<a>,<b>)"]
 
 
 def symbol(name: str) -> str:
@@ -35,29 +35,20 @@ def template(name: str, slots: Sequence[Node], tex: str | None) -> str:
     if tex is not None and PLACEHOLDER.search(tex):
         return tex
     result = symbol(name) if tex is None else tex
-    below = "".join(f"<{slot.name}>" for slot in slots if slot.op == "index" and slot != OUTCOME)
-    after = ", ".join(f"<{slot.name}>" for slot in slots if slot.op != "index")
+    below = "".join(f"<{slot.name}>" for slot in slots if slot.op is Op.INDEX and slot != OUTCOME)
+    after = ", ".join(f"<{slot.name}>" for slot in slots if slot.op is not Op.INDEX)
     if below:
         result = (f"({result})" if "_" in result else result) + f"_{{{below}}}"
     return f"{result}({after})" if after else result
 
 
-def templates(scope: Scope) -> dict[str, str]:
-    found = {name: symbol(name) for name in scope.names}
-    found |= {n: template(n, v.entry.args, v.tex) for n, v in scope.variables.items() if n in found}
-    return found | {n: template(n, d.head.args, d.tex) for n, d in scope.definitions.items()}
-
-
-def stem(tex: str) -> str:
-    """What stands for a whole array: its notation up to the first subscript or argument."""
-    return re.sub(r"([_^]\{?|\()$", "", tex.split("<")[0])
-
-
-def look(tex: str) -> str:
-    """TeX without the spacing and grouping that leave no ink."""
-    tex = re.sub(r"\\(?:left|right|[bB]igg?[lr]?|mathit|displaystyle|q?quad)(?![A-Za-z])|\\[,;:! ]", "", tex)
-    tex = re.sub(r"\\(?:operatorname|text|textrm)(?![A-Za-z])", r"\\mathrm", tex)
-    return re.sub(r"[\s{}~]", "", tex).replace(r"\mid", "|")
+def template_of(scope: Scope, name: str) -> str:
+    """The template of any name. One that is not declared, such as a counter, is a plain symbol."""
+    if name in scope.variables:
+        return template(name, scope.variables[name].entry.args, scope.variables[name].tex)
+    if name in scope.definitions:
+        return template(name, scope.definitions[name].head.args, scope.definitions[name].tex)
+    return symbol(name)
 
 
 def _check_template(name: str, slots: Sequence[Node], tex: object) -> None:
@@ -80,41 +71,21 @@ def _check_template(name: str, slots: Sequence[Node], tex: object) -> None:
         raise StatementError(f"the tex of {name} needs a letter, or it would read as a number or a bracket")
 
 
-def check_notation(scope: Scope) -> Scope:
-    """Refuse notation that hides a parameter, or that could be read as something else in the scope."""
-    for name, variable in scope.variables.items():
-        if name != PROBABILITY.name:
-            _check_template(name, variable.entry.args, variable.tex)
-    for name, definition in scope.definitions.items():
-        _check_template(name, definition.head.args, definition.tex)
-
-    if "pi" in scope.names and PI in scope.reach(
-        *(d.body for d in scope.definitions.values()), *(h.gap for h in scope.hypotheses)
-    ):
-        raise StatementError("pi is in use as the constant; declare it first, or choose another name")
-    _check_distinct(templates(scope))
-    return scope
+def with_notation(scope: Scope, name: str, slots: Sequence[Node] = (), tex: str | None = None) -> Scope:
+    """Record how a new name prints. It may not hide a parameter, or be read as something else."""
+    _check_template(name, slots, tex)
+    if name == "pi":
+        trees = [*(d.body for d in scope.definitions.values()), *(h.gap for h in scope.hypotheses)]
+        if PI in scope.reach(*trees):
+            raise StatementError("pi is in use as the constant; declare it first, or choose another name")
+    return replace(scope, looks=scope.looks.adding(name, template(name, slots, tex)))
 
 
 def check_local(scope: Scope, local: Sequence[Node], body: Node) -> None:
     """Refuse a parameter or bound variable that would print like another name in the same expression."""
-    if any(part.name not in scope.names for part in local):
-        present = {part.name for part in (*local, *body.walk()) if part.op != "fn"}
-        bound = [part for part in body.walk() if part.op == "var" and part.name not in scope.names]
-        inner = templates(scope.inside([*bound, *local]))
-        _check_distinct({name: tex for name, tex in inner.items() if name in present})
-
-
-def _check_distinct(forms: dict[str, str]) -> None:
-    """Refuse two templates if one, with names or numbers in its places, can look like the other."""
-    looks = {name: look(tex) for name, tex in forms.items()}
-    looks |= {f"the built-in {tex}": look(tex) for tex in _BUILT_IN if tex != forms.get("pi")}
-    fillers = "|".join(re.escape(tex) for tex in looks.values() if "<" not in tex)
-    patterns = {
-        name: f"(?:<>|[0-9]+|{fillers}),?".join(map(re.escape, PLACEHOLDER.split(tex)[::2]))
-        for name, tex in looks.items()
-    }
-    blanks = {name: PLACEHOLDER.sub("<>", tex) for name, tex in looks.items()}
-    for first, second in permutations(looks, 2):
-        if blanks[first][0] in (blanks[second][0], "<") and re.fullmatch(patterns[first], blanks[second]):
-            raise StatementError(f"{first} and {second} would print alike; give one another name or tex")
+    if all(part.name in scope for part in local):
+        return
+    named = (part for part in (*local, *body.walk()) if part.op in (Op.VAR, Op.CALL, Op.INDEX, Op.SIZE))
+    inner, looks = scope.inside(local), BUILT_IN
+    for name in dict.fromkeys(base_name(part.name) for part in named if not part.hidden):
+        looks = looks.adding(name, template_of(inner, name))

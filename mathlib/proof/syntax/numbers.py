@@ -2,11 +2,13 @@
 
 import math
 from fractions import Fraction
+from functools import reduce
 
 from ..bounds import MAX_BITS, MAX_EXPONENT, MAX_FACTORIAL, too_large
 from .names import Names
+from .operations import CASTS, Op
 from .reader import Syntax
-from .tree import Node, ratio, rational
+from .tree import Node
 
 
 def check_decimal(parser: Names, s: Syntax) -> None:
@@ -18,19 +20,20 @@ def check_decimal(parser: Names, s: Syntax) -> None:
 
 def check_factorial(parser: Names, operand: Node, s: Syntax) -> None:
     """Refuse the factorial of a large constant."""
-    if (_value(parser, operand, s) or 0) > MAX_FACTORIAL:
+    if (constant_value(parser, operand, s) or 0) > MAX_FACTORIAL:
         parser.fail(f"this factorial is too large: the limit is {MAX_FACTORIAL}", s)
 
 
 def check_power(parser: Names, node: Node, s: Syntax) -> None:
     """Refuse a power that is too large to work out."""
-    base, exponent = (_value(parser, arg, s) for arg in node.args)
+    base, exponent = (constant_value(parser, arg, s) for arg in node.args)
     if exponent is not None and too_large(*(base or Fraction(1)).as_integer_ratio(), int(exponent)):
         limit = f"exponents go up to {MAX_EXPONENT:,} and numbers to {MAX_BITS:,} bits"
         parser.fail(f"this power is too large: {limit}", s)
 
 
-def _value(parser: Names, node: Node, s: Syntax) -> Fraction | None:
+def constant_value(parser: Names, node: Node, s: Syntax) -> Fraction | None:
+    """The value of arithmetic on whole numbers, or None for anything else."""
     try:
         return _constant(node)
     except OverflowError:
@@ -38,18 +41,33 @@ def _value(parser: Names, node: Node, s: Syntax) -> Fraction | None:
 
 
 def _constant(node: Node) -> Fraction | None:
-    """The value of integer arithmetic, whose powers and factorials have passed their checks already."""
-    if node.op == "num":
+    """Its powers and factorials have passed their checks already. Past the limit, it overflows."""
+    if node.op is Op.NUM:
         return Fraction(node.value)
-    if node.op == "as":
-        return _constant(node.args[0])
     values = []
     for arg in node.args:
         if (value := _constant(arg)) is None:
             return None
         values.append(value)
-    if node.op == "pow":
-        return values[0] ** values[1].numerator if values[0] and values[1].denominator == 1 else None
-    if node.kind == "factorial":
-        return Fraction(math.factorial(int(values[0]))) if values[0] >= 0 else None
-    return rational(node.having(*(ratio(*value.as_integer_ratio()) for value in values)))
+    if node.op is Op.SHORTHAND or node.op in CASTS:
+        return values[0]
+    match node.op, values:
+        case Op.NEG, [operand]:
+            return -operand
+        case Op.ADD, _:
+            return reduce(lambda total, term: _within_limit(total + term), values)
+        case Op.MUL, _:
+            return reduce(lambda total, factor: _within_limit(total * factor), values)
+        case Op.DIV, [top, bottom] if bottom:
+            return _within_limit(top / bottom)
+        case Op.POW, [base, exponent] if base and exponent.denominator == 1:
+            return base**exponent.numerator
+        case Op.FACTORIAL, [operand] if operand >= 0:
+            return Fraction(math.factorial(int(operand)))
+    return None
+
+
+def _within_limit(value: Fraction) -> Fraction:
+    if too_large(*value.as_integer_ratio(), 1):
+        raise OverflowError
+    return value

@@ -1,7 +1,6 @@
 """The language's own operations: functions, sums, derivatives and limits."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from ..bounds import MAX_ORDER, MAX_SIZE
@@ -10,13 +9,13 @@ from .arrays import Array, number, over
 from .functions import FUNCTIONS, extreme
 from .names import Names
 from .notation import check_local
-from .numbers import check_factorial
+from .numbers import check_factorial, constant_value
+from .operations import PARTIAL, RELATIONS, Op, Sort
 from .reader import Syntax
-from .tree import INFINITY, OUTCOME, PROBABILITY, ZERO, Node, neg, rational, var
+from .tree import INFINITY, OUTCOME, PROBABILITY, ZERO, Node, neg, var
 from .vocabulary import RESERVED, USAGE
 
-_BINDERS = {"Sum": "sum", "Product": "prod", "Max": "max", "Min": "min"}
-_INDEXED = ("var", "call", "pick", "delta", "as")
+_INDEXED = (Op.VAR, Op.CALL, Op.PICK, Op.DELTA, Op.SHORTHAND, *RELATIONS, *PARTIAL)
 
 
 def builtin(parser: Names, name: str, s: Syntax) -> Array:
@@ -31,15 +30,26 @@ def builtin(parser: Names, name: str, s: Syntax) -> Array:
         case "Max" | "Min", (body, *rest) if rest and all(
             r.kind == "name" and r.text in indices for r in rest
         ):
-            bound = [indices[r.text] for r in rest]
-            if set(bound) <= (tree := parser.binding(*bound).value(body).whole).free:
+            bound, inner = [indices[r.text] for r in rest], parser
+            for each in bound:
+                inner = inner.binding(each.name, each)
+            if set(bound) <= (tree := inner.value(body).whole).free:
                 if s.text.islower() and not any(p.free & {*bound} for p in tree.walk() if p.op in _INDEXED):
                     index = rest[0].text
                     parser.fail(
                         f"over all {index}, write {name}(..., {index}); to compare, {s.text}({index}, ...)", s
                     )
                 return _over(parser, name, body, rest)
-            return parser.entrywise(partial(extreme, name), list(map(parser.value, s.args)), s)
+            operands = list(map(parser.value, s.args))
+            compares_indices = tree.sort is Sort.WHOLE and bool(tree.free)
+            if operands[0].shape or not (s.text.islower() or compares_indices):
+                index = rest[-1].text
+                parser.fail(
+                    f"there is no {index} in this for {name} to run over; "
+                    f"to compare it with the number {index}, write {name.lower()}({index}, ...)",
+                    body,
+                )
+            return parser.entrywise(partial(extreme, name), operands, s)
         case "Max" | "Min", (_, _, *_) if s.args[-1].kind != "relation":
             if parser.text.startswith("np.", s.position) and s.text in ("max", "min"):
                 parser.fail(
@@ -47,14 +57,16 @@ def builtin(parser: Names, name: str, s: Syntax) -> Array:
                 )
             return parser.entrywise(partial(extreme, name), list(map(parser.value, s.args)), s)
         case "Sum", (body, Syntax("relation", "==", (Syntax("name", "axis"), axis))):
-            return matrices.along(parser, s, parser.value(body), rational(parser.scalar(axis)))
+            return matrices.along(
+                parser, s, parser.value(body), constant_value(parser, parser.scalar(axis), axis)
+            )
         case "Sum" | "Product", (body, *rest) if rest:
             return _over(parser, name, body, rest)
         case ("Sum" | "Product" | "Max" | "Min" | "diag" | "trace" | "norm" | "mean", (_,)) | (
             "outer",
             (_, _),
         ):
-            return matrices.operation(parser, s, _BINDERS.get(name, name), list(map(parser.value, s.args)))
+            return matrices.operation(parser, s, name, list(map(parser.value, s.args)))
         case "dot", (_, _):
             return matrices.product(parser, s)
         case "eye" | "ones", (size,) if found := [n for n in parser.scope.sizes if str(n) == size.text]:
@@ -62,15 +74,17 @@ def builtin(parser: Names, name: str, s: Syntax) -> Array:
         case "E", (body,):
             if PROBABILITY.name not in parser.scope.variables:
                 parser.fail('E needs a random variable; introduce one with random("X")', s)
-            return parser.entrywise(lambda entry: Node("E", (entry, OUTCOME)), [parser.value(body)], s)
+            return parser.entrywise(
+                lambda entry: Node(Op.EXPECTATION, (entry, OUTCOME)), [parser.value(body)], s
+            )
         case "delta", (_, _):
             return number(_delta(parser, s))
         case "D", (body, *targets) if targets:
             return _derivative(parser, body, targets)
         case "Limit", (body, variable, point):
-            return _analytic(parser, "limit", body, variable, [point])
+            return _analytic(parser, Op.LIMIT, body, variable, [point])
         case "Integral", (body, Syntax("tuple", _, (variable, lower, upper))):
-            return _analytic(parser, "integral", body, variable, [lower, upper])
+            return _analytic(parser, Op.INTEGRAL, body, variable, [lower, upper])
     parser.fail(f"write {USAGE[name]}", s)
 
 
@@ -84,37 +98,33 @@ def _over(parser: Names, name: str, body: Syntax, spans: Sequence[Syntax]) -> Ar
         first, *rest = reversed(spans)
     if rest:
         body = Syntax("call", name, (body, *rest), body.position)
-    if first.kind == "tuple" and len(first.args) == 3:
+    if first.kind == "tuple" and len(first.args) == 3 and name in ("Sum", "Product"):
         counter, *ends = first.args
         numbered = ends[1].kind == "number" or ends[1].text == "oo"
         if name == "Sum" and numbered and counter.text not in parser.scope.indices:
-            return _analytic(parser, "series", body, counter, ends)
-        return number(conditions.partial(parser, _BINDERS[name], body, first))
+            return _analytic(parser, Op.SERIES, body, counter, ends)
+        return number(conditions.partial(parser, matrices.OVER_INDICES[name], body, first))
     index = parser.index(first)
-    terms = parser.binding(index).value(body)
+    terms = parser.binding(index.name, index).value(body)
     if terms.shape and index not in terms.whole.free:
         parser.fail(
             f"this is a whole array with no {index.name} in it; write an entry, as in z[{index.name}]", body
         )
 
     def at(*subscripts: Node) -> Node:
-        if any(index in subscript.free for subscript in subscripts):
+        if any(part.name == index.name for subscript in subscripts for part in subscript.walk()):
             parser.fail(f"{index.name} is summed over here; name the entry with another index", first)
-        return Node(_BINDERS[name], (terms.at(*subscripts), index))
+        return Node(matrices.OVER_INDICES[name], (terms.at(*subscripts), index))
 
     return Array(terms.shape, at, row=terms.row)
 
 
 def _delta(parser: Names, s: Syntax) -> Node:
     """Kronecker's delta, whose subscripts have the range of the first index or label among them."""
-    parts = (part for arg in s.args for part in arg.walk() if part.kind != "number")
-    for part in parts:
-        if part.text in parser.scope.indices or (part.text and part.text not in parser.scope.names):
-            size = parser.index(part).size
-        else:
-            size = parser.scope.variables[part.text].size if part.text in parser.scope.variables else 0
-        if size:
-            return Node("delta", tuple(parser.subscript(arg, size) for arg in s.args))
+    names = (part for arg in s.args for part in arg.walk() if part.kind in ("name", "element", "call"))
+    for part in names:
+        if size := parser.range_of(parser.meaning(part.text) or parser.index(part)):
+            return Node(Op.DELTA, tuple(parser.subscript(arg, size) for arg in s.args))
     parser.fail("delta takes indices or labels; to compare numbers, write (x == y)", s)
 
 
@@ -134,7 +144,7 @@ def _derivative(parser: Names, body: Syntax, written: Sequence[Syntax]) -> Array
     def at(*subscripts: Node) -> Node:
         rest = iter(subscripts)
         node, *entries = (part.at(*(next(rest) for _ in part.shape)) for part in (value, *targets))
-        return over("D", node, entries[::-1])
+        return over(Op.DERIVATIVE, node, entries[::-1])
 
     return Array(tuple(size for part in (value, *targets) for size in part.shape), at)
 
@@ -142,43 +152,44 @@ def _derivative(parser: Names, body: Syntax, written: Sequence[Syntax]) -> Array
 def _check_target(parser: Names, body: Node, target: Node, s: Syntax) -> None:
     """A derivative is by a real variable, or by a definition that the body goes through."""
     scope, name = parser.scope, target.name
-    if target.op not in ("var", "call") or OUTCOME in target.args:
+    if target.op not in (Op.VAR, Op.CALL) or OUTCOME in target.args:
         parser.fail("a derivative is taken by a variable or a defined name, such as x, z[j] or W", s)
-    if target.op == "var" and name not in parser.local and scope.variables[name].domain == "integer":
+    if target.op is Op.VAR and target.sort is Sort.WHOLE:
         parser.fail(f"{name} is a whole number, so there is no derivative by it", s)
-    if target.op == "call":
-        if any(slot.op != "index" for slot in scope.definitions[name].head.args):
+    if target.op is Op.CALL:
+        if any(slot.op is not Op.INDEX for slot in scope.definitions[name].head.args):
             parser.fail(f"{name} is a function; give its value a name with define, and go through that", s)
-        if not any((part.op, part.name) == ("call", name) for part in scope.reach(body)):
+        if not any((part.op, part.name) == (Op.CALL, name) for part in scope.reach(body)):
             parser.fail(f"what is differentiated does not go through {name}; define it in terms of {name}", s)
 
 
-def _analytic(parser: Names, op: str, body: Syntax, bound: Syntax, ends: Sequence[Syntax]) -> Array:
+def _analytic(parser: Names, op: Op, body: Syntax, bound: Syntax, ends: Sequence[Syntax]) -> Array:
     scope, name = parser.scope, bound.text
     declared = scope.variables.get(name)
-    taken = declared.entry.args or declared.size if declared else name in [*scope.names, *RESERVED, "pi", "I"]
-    if bound.kind != "name" or taken:
+    taken = declared.entry.args or declared.size if declared else name in scope
+    if bound.kind != "name" or taken or name in RESERVED or (name in ("pi", "I") and not declared):
         parser.fail("expected the name of a plain variable, or a new name", bound)
     points = [_end(parser, end) for end in ends]
-    if op == "series":
+    if op is Op.SERIES:
         lower, upper = points
-        finite = upper.op == "num" and lower.value <= upper.value <= lower.value + MAX_SIZE
+        finite = upper.op is Op.NUM and lower.value <= upper.value <= lower.value + MAX_SIZE
         if declared and declared.domain != "integer":
             parser.fail(f"{name} is a declared variable; count the terms with a new name", bound)
-        if lower.op != "num" or not (finite or upper == INFINITY):
+        if lower.op is not Op.NUM or not (finite or upper == INFINITY):
             parser.fail(f"a series runs from a whole number to oo, or for up to {MAX_SIZE} terms", bound)
     from_above = (
-        op == "limit" and declared and declared.domain not in ("real", "integer") and points == [ZERO]
+        op is Op.LIMIT and declared and declared.domain not in ("real", "integer") and points == [ZERO]
     )
-    inner = replace(parser, local=parser.local | {name}).value(body)
-    check_local(scope, [var(name)], inner.whole)
-    if name in scope.subscripts(inner.whole):
+    variable = var(name, sort=Sort.WHOLE if op is Op.SERIES else Sort.REAL)
+    inner = parser.binding(name, variable).value(body)
+    check_local(scope, [variable], inner.whole)
+    if name in scope.range_variables(inner.whole):
         parser.fail(f"{name} is a subscript here, so it cannot vary; use a new name", bound)
 
     def at(*subscripts: Node) -> Node:
         if any(name in subscript.variables for subscript in subscripts):
             parser.fail(f"{name} varies here; name the entry with something else", bound)
-        return Node(op, (inner.at(*subscripts), var(name), *points), "+" if from_above else "")
+        return Node(op, (inner.at(*subscripts), variable, *points), "+" if from_above else "")
 
     return Array(inner.shape, at, row=inner.row)
 

@@ -1,6 +1,8 @@
 """Statements to trees."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import assert_never
 
 from ..bounds import MAX_PARTS
 from ..errors import StatementError
@@ -9,10 +11,12 @@ from .arrays import Array, number, shown, spelt
 from .functions import decimal
 from .names import Names
 from .numbers import check_decimal, check_power
+from .operations import Op
 from .operators import builtin
-from .reader import CONDITIONS, Syntax, read, read_one
+from .reader import Syntax, read, read_one
 from .scope import Scope
-from .tree import TWO, ZERO_LOG_ZERO, Claim, Node, fn, power
+from .tree import TWO, Claim, Form, Node, Spelling, add, apply, div, neg, power
+from .two_ways import check_identity, check_juxtaposed, check_unequal
 from .vocabulary import built_in
 
 
@@ -52,18 +56,21 @@ def parse_expression(scope: Scope, text: str) -> Node:
 class Parser(Names):
     """Builds the trees of the parts of one text."""
 
-    def claims(self) -> list[Claim]:
-        """The whole text, as the links of a chain of relations."""
+    def claims(self, *, is_claim: bool = True) -> list[Claim]:
+        """The whole text, as the links of a chain of relations, which is claimed or else assumed."""
         sides, relations = read(self.text)
         if not relations:
             raise StatementError(
                 "a claim needs a relation: ==, <=, <, >=, > or !=", self.text, len(self.text)
             )
         values = list(map(self.value, sides))
+        for side in sides:
+            check_unequal(self, side, is_claim=is_claim)
         return [self.claim(*link) for link in zip(values, relations, values[1:], sides[1:], strict=False)]
 
     def claim(self, left: Array, relation: str, right: Array, s: Syntax) -> Claim:
         """A relation that holds entry by entry. A single number may stand for an array full of it."""
+        check_identity(self, [left, right], s)
         array, other = sorted((left, right), key=lambda side: not side.shape)
         stray = array.shape and {i for i in other.whole.free - array.whole.free if not i.hidden}
         if left.shape != right.shape and (other.shape or stray):
@@ -86,7 +93,7 @@ class Parser(Names):
                 check_decimal(self, s)
                 return number(decimal(s.text))
             case "name" | "element" | "call":
-                name = "" if s.text in self.local else built_in(self.scope, s)
+                name = "" if s.text in self.bound and s.kind != "call" else built_in(self.scope, s)
                 return builtin(self, name, s) if name else self.named(s)
             case "tuple":
                 self.fail("these brackets hold a comma; write a decimal as 1.5, and a vector as [a, b]", s)
@@ -100,26 +107,38 @@ class Parser(Names):
                 return matrices.product(self, s)
             case "if":
                 return conditions.choice(self, s)
-            case kind if kind in CONDITIONS:
+            case "relation" | "and" | "or" | "not":
                 return conditions.truth(self, s)
             case "pow":
                 return self._power(s)
-        name = ZERO_LOG_ZERO if s.kind == "mul" and self.scope.zero_log_zero else ""
-        return self.entrywise(lambda *args: Node(s.kind, args, name), list(map(self.value, s.args)), s)
+            case "add" | "neg" | "mul" | "div":
+                builders: dict[str, Callable[..., Node]] = {
+                    "add": add,
+                    "neg": neg,
+                    "mul": self.product,
+                    "div": div,
+                }
+                operands = list(map(self.value, s.args))
+                if s.kind == "add":
+                    check_identity(self, operands, s)
+                elif s.kind == "mul":
+                    check_juxtaposed(self, operands, s)
+                return self.entrywise(builders[s.kind], operands, s)
+        assert_never(s.kind)
 
     def _power(self, s: Syntax) -> Array:
         base, exponent = map(self.value, s.args)
-        written = base.whole.written
-        if written == Node("const", name="e"):
-            return self.entrywise(partial(fn, "exp"), [exponent], s)
-        if written and written.name == "norm" and exponent.whole == TWO:
-            return number(shown(base.whole.args[0].args[0], power(base.whole, TWO)))
+        if base.whole.form is Form.EULER:
+            return self.entrywise(partial(apply, Op.EXP), [exponent], s)
+        if base.whole.form is Form.NORM and not base.shape and exponent.whole == TWO:
+            (root,) = base.whole.args
+            return number(shown(root.args[0], Spelling(Form.SQUARED_NORM, (base.whole,))))
         raised = s.args[1]
         if base.shape and raised.text == "T" and self.text[: raised.position].rstrip().endswith("^"):
             self.fail(
                 "T is declared, so this is ambiguous; write .T for a transpose, or **T for a power", raised
             )
-        if len(base.shape) == 2 and exponent.whole.op == "neg":
+        if len(base.shape) == 2 and exponent.whole.op is Op.NEG:
             self.fail("there is no inverse of a matrix; for each entry's reciprocal, write 1 / A", s)
         result = self.entrywise(power, [base, exponent], s)
         check_power(self, result.whole, s)
@@ -130,4 +149,4 @@ class Parser(Names):
         if other := next((item for item in items if item.shape != items[0].shape), None):
             self.fail(f"this list mixes {spelt(items[0].shape)} with {spelt(other.shape)}", s)
         shape = (len(items), *items[0].shape)
-        return Array(shape, lambda first, *rest: Node("pick", (first, *(item.at(*rest) for item in items))))
+        return Array(shape, lambda first, *rest: Node(Op.PICK, (first, *(item.at(*rest) for item in items))))

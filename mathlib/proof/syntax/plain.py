@@ -1,95 +1,158 @@
 """Trees back to the statement language, for messages and terminals."""
 
+from typing import assert_never
+
+from ..errors import Undecided
 from .definitions import base_name
-from .tree import OUTCOME, PROBABILITY, Claim, Node, mul
+from .operations import CASTS, RELATIONS, Op
+from .tree import OUTCOME, PROBABILITY, ZERO, Claim, Form, Node, Spelling, mul
 
-_LEVEL = {
-    "if": -1,
-    "relation": -1,
-    "logic": -1,
-    "add": 0,
-    "neg": 1,
-    "mul": 2,
-    "div": 2,
-    "matmul": 2,
-    "pow": 3,
+# How tightly each form holds together.
+_CONDITION, _SUM, _SIGNED, _PRODUCT, _POWER, _ATOM = range(6)
+_LEVELS = {
+    **dict.fromkeys([Op.IF, Op.GUARDED, Op.EQUALITY, Op.ORDER, Op.AND, Op.OR, Op.NOT], _CONDITION),
+    **{Op.ADD: _SUM, Op.NEG: _SIGNED, Op.MUL: _PRODUCT, Op.DIV: _PRODUCT, Op.POW: _POWER},
 }
-_CALLED = {"sum": "Sum", "prod": "Product", "series": "Sum", "limit": "Limit", "integral": "Integral"}
-_CALLED |= {"max": "Max", "min": "Min"}
+_SHORTHAND_LEVELS = {Form.MATMUL: _PRODUCT, Form.SQUARED_NORM: _POWER}
+_UNSEEN = (Op.WHERE, Op.VECTOR, Op.PLACE, *CASTS)
+_MAX_QUOTED = 400  # characters of one tree in a message
 
 
-def _operand(node: Node, level: int) -> str:
-    while node.op in ("where", "vector", "place", "as"):
-        node = node.written or node.args[0]
-    own = _LEVEL.get(node.op, 4)
-    return f"({plain(node)})" if own < level else plain(node)
-
-
-def _is_vector(node: Node) -> bool:
-    return sum(index.hidden for index in node.free - {OUTCOME}) == 1
+def explained(obstacle: Undecided) -> str:
+    """An obstacle as a sentence, with its trees in the statement language."""
+    fields = []
+    for subject in obstacle.subjects:
+        if isinstance(subject, Node | Claim):
+            text = plain(subject)
+            fields.append(text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + " ...")
+        else:
+            fields.append(explained(subject) if isinstance(subject, Undecided) else str(subject))
+    sentence = obstacle.wording.format(*fields) if fields else obstacle.wording
+    return "; ".join([sentence, *map(explained, obstacle.remarks)])
 
 
 def plain(node: Node | Claim) -> str:
     """The text that would be read as this tree or claim."""
-    if isinstance(node, Claim):
-        claim, guard = node.guarded
-        if claim.left.op == "independent":
-            return plain(claim.left)
-        where = f" where {plain(guard)}" if guard else ""
-        return f"{_operand(claim.left, 0)} {claim.relation} {_operand(claim.right, 0)}{where}"
-    args = node.args
-    match node.op:
-        case "num":
+    if isinstance(node, Node):
+        return _text(node)
+    claim, guard = node.guarded
+    if claim.left.op is Op.INDEPENDENT:
+        return _text(claim.left)
+    where = f" where {_text(guard)}" if guard else ""
+    return f"{_operand(claim.left, _SUM)} {claim.relation} {_operand(claim.right, _SUM)}{where}"
+
+
+def _operand(node: Node, level: int) -> str:
+    """A tree, in brackets if it holds together less tightly than this."""
+    while node.op in _UNSEEN:
+        node = node.args[0]
+    own = _SHORTHAND_LEVELS.get(node.spelling.form) if node.spelling else _LEVELS.get(node.op)
+    return f"({_text(node)})" if own is not None and own < level else _text(node)
+
+
+def _listed(nodes: tuple[Node, ...]) -> str:
+    return ", ".join(_text(node) for node in nodes if not node.hidden)
+
+
+def _text(node: Node) -> str:
+    op, args = node.op, node.args
+    match op:
+        case Op.NUM:
             return str(node.value)
-        case "add":
-            rest = (
-                f" - {_operand(arg.args[0], 2)}" if arg.op == "neg" else f" + {_operand(arg, 2)}"
-                for arg in args[1:]
-            )
-            return _operand(args[0], 1) + "".join(rest)
-        case "neg":
-            return "-" + _operand(args[0], 2)
-        case "mul":
-            return " * ".join(_operand(arg, 3 if place else 2) for place, arg in enumerate(args))
-        case "div":
-            return f"{_operand(args[0], 2)} / {_operand(args[1], 3)}"
-        case "pow":
-            return f"{_operand(args[0], 4)}**{_operand(args[1], 4)}"
-        case "vector" | "place" | "as":
-            return plain(node.written or args[0])
-        case "matmul" if args[1].written and args[1].written.op == "T" and _is_vector(args[1]):
-            return f"outer({plain(args[0])}, {plain(args[1].written.args[0])})"
-        case "matmul":
-            return f"{_operand(args[0], 2)} @ {_operand(args[1], 3)}"
-        case "T":
-            return f"{_operand(args[0], 4)}.T"
-        case "entry":
-            return f"{_operand(args[0], 4)}[{', '.join(plain(arg) for arg in args[1:] if not arg.hidden)}]"
-        case "relation":
-            return plain(Claim(args[0], node.name, args[1]))
-        case "logic":
-            parts = [
-                plain(arg) if arg.written and arg.written.op == "relation" else f"({plain(arg)})"
-                for arg in args
-            ]
-            return f"not {parts[0]}" if node.name == "not" else f" {node.name} ".join(parts)
-        case "if":
-            return f"{_operand(args[1], 0)} if {plain(args[0])} else {plain(args[2])}"
-        case "fn" if node.name == "step":
-            return f"({plain(args[0])} >= 0)"
-        case "where":
-            return _operand(args[0], 4)
-        case "sum" if args[1].size == OUTCOME.size and args[0].op == "mul":
-            return f"E({plain(mul(*(arg for arg in args[0].args if arg.name != PROBABILITY.name)))})"
-        case "sum" | "prod" if not args[1].hidden:
-            body, indices = args[0], [args[1]]
-            while body.op == node.op and not body.args[1].hidden:
-                body, indices = body.args[0], [*indices, body.args[1]]
-            args = (body, *indices)
-        case "pick":
-            return f"[{', '.join(map(plain, args[1:]))}]"
-        case "series" | "integral":
-            return f"{_CALLED[node.name or node.op]}({plain(args[0])}, ({', '.join(map(plain, args[1:]))}))"
-    shown = ", ".join(plain(arg) for arg in args if not arg.hidden)
-    name = _CALLED.get(node.op) or base_name(node.name) or node.op
-    return name + (f"[{shown}]" if node.op == "var" else f"({shown})") if shown else name
+        case Op.PI | Op.IMAGINARY | Op.INFINITY:
+            return op.text
+        case Op.SIZE | Op.INDEX:
+            return node.name
+        case Op.VAR | Op.CALL | Op.UNKNOWN:
+            name, inside = (
+                base_name(node.name).partition("#")[0],
+                _listed(args),
+            )  # after a # is the kernel's own
+            return name + (f"[{inside}]" if op is Op.VAR else f"({inside})") if inside else name
+        case Op.WHERE | Op.VECTOR | Op.PLACE | Op.AS_REAL | Op.AS_WHOLE:
+            return _text(args[0])
+        case Op.SHORTHAND:
+            return _shorthand(node.spelling) if node.spelling else _text(args[0])
+        case Op.ADD:
+            text = _operand(args[0], _SIGNED)
+            for term in args[1:]:
+                sign, size = ("-", term.args[0]) if term.op is Op.NEG else ("+", term)
+                text += f" {sign} {_operand(size, _PRODUCT)}"
+            return text
+        case Op.NEG:
+            return "-" + _operand(args[0], _PRODUCT)
+        case Op.MUL:
+            return " * ".join([_operand(args[0], _PRODUCT), *(_operand(arg, _POWER) for arg in args[1:])])
+        case Op.DIV:
+            return f"{_operand(args[0], _PRODUCT)} / {_operand(args[1], _POWER)}"
+        case Op.POW:
+            return f"{_operand(args[0], _ATOM)}**{_operand(args[1], _ATOM)}"
+        case Op.STEP:
+            return f"({_text(args[0])} >= 0)"
+        case Op.EQUALITY | Op.ORDER:
+            return plain(Claim.that(node))
+        case Op.AND | Op.OR | Op.NOT:
+            parts = [_text(arg) if arg.op in RELATIONS else f"({_text(arg)})" for arg in args]
+            return f"not {parts[0]}" if op is Op.NOT else f" {op.text} ".join(parts)
+        case Op.IF | Op.GUARDED:
+            return f"{_operand(args[1], _SUM)} if {_text(args[0])} else {_text(args[2])}"
+        case Op.PICK:
+            return f"[{_listed(args[1:])}]"
+        case Op.SUM | Op.PRODUCT:
+            return _over_indices(node)
+        case Op.MAX | Op.MIN:
+            return f"{'Max' if op is Op.MAX else 'Min'}({_listed(args)})"
+        case Op.PARTIAL_SUM | Op.PARTIAL_PRODUCT | Op.SERIES | Op.INTEGRAL:
+            name = {Op.PARTIAL_PRODUCT: "Product", Op.INTEGRAL: "Integral"}.get(op, "Sum")
+            return f"{name}({_text(args[0])}, ({_listed(args[1:])}))"
+        case (
+            Op.EXP | Op.LOG | Op.SQRT | Op.ABS | Op.FACTORIAL | Op.SIN | Op.COS | Op.SINH | Op.COSH | Op.TANH
+            | Op.ATANH | Op.LARGER | Op.SMALLER | Op.DELTA | Op.INDEPENDENT | Op.EXPECTATION | Op.LIMIT
+            | Op.DERIVATIVE | Op.CONJUGATE | Op.XLOGY
+        ):  # fmt: skip
+            return f"{op.text}({_listed(args)})"
+    assert_never(op)
+
+
+def _over_indices(node: Node) -> str:
+    """Nested sums or products as one. A sum over outcomes is an expectation again."""
+    body, index = node.args
+    if node.op is Op.SUM and index.size == OUTCOME.size and body.op is Op.MUL:
+        return f"E({_text(mul(*(arg for arg in body.args if arg.name != PROBABILITY.name)))})"
+    indices = [index]
+    while body.op is node.op and not index.hidden and not body.args[1].hidden:
+        indices.append(body.args[1])
+        body = body.args[0]
+    return f"{node.op.text}({_listed((body, *indices))})"
+
+
+def _shorthand(spelling: Spelling) -> str:
+    form, args, name = spelling
+    match form:
+        case Form.EULER:
+            return "e"
+        case Form.DECIMAL:
+            return name
+        case Form.NAMED | Form.OF_ARRAYS:
+            return f"{name}({_listed(args)})"
+        case Form.NORM:
+            return f"norm({_text(args[0])})"
+        case Form.SQUARED_NORM:
+            return f"{_text(args[0])}**2"
+        case Form.FROM_ZERO:
+            term, index, _, upper = args[0].args
+            return _text(args[0].having(term, index, ZERO, upper))
+        case Form.TRANSPOSE:
+            return f"{_operand(args[0], _ATOM)}.T"
+        case Form.ENTRY:
+            return f"{_operand(args[0], _ATOM)}[{_listed(args[1:])}]"
+        case Form.MATMUL:
+            left, right = args
+            if right.spelling and right.spelling.form is Form.TRANSPOSE and _is_vector(right):
+                return f"outer({_text(left)}, {_text(right.spelling.args[0])})"
+            return f"{_operand(left, _PRODUCT)} @ {_operand(right, _POWER)}"
+    assert_never(form)
+
+
+def _is_vector(node: Node) -> bool:
+    return sum(index.hidden for index in node.free - {OUTCOME}) == 1

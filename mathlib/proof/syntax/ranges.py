@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import permutations, product, zip_longest
 
+from .operations import Op, Sort
 from .scope import Scope
 from .tree import ALLOWED, ONE, ZERO, Claim, Node, count, subtract
 
@@ -13,23 +14,23 @@ _MAX_TERMS = 6
 Difference = tuple[Node, Node, int]  # x - y + c, where ZERO stands in for a missing x or y
 
 
-def is_whole(scope: Scope, node: Node) -> bool:
+def is_whole(node: Node) -> bool:
     """Whether this is a sum of whole multiples of indices, sizes and integers."""
-    return _terms(scope, node) is not None
+    return _terms(node) is not None
 
 
 def at_most(scope: Scope, facts: Iterable[Claim], low: Node, high: Node) -> bool:
     """True only if low <= high follows from bounds on single whole numbers and on their differences."""
-    if (terms := _terms(scope, subtract(high, low))) is None:
+    if (terms := _terms(subtract(high, low))) is None:
         return False
     constant = terms.pop(ONE, 0)
     if sum(map(abs, terms.values())) > _MAX_TERMS:
         return False
     added, taken = list((+terms).elements()), list((-terms).elements())
-    known = [(d, ALLOWED[fact.relation]) for fact in facts if (d := _difference(scope, fact.gap))]
+    known = [(d, ALLOWED[fact.relation]) for fact in facts if (d := _difference(fact.gap))]
     atoms = {atom for difference, _ in known for atom in difference[:2]} | {ZERO, *added, *taken}
     ranged = [claim for atom in atoms for claim in _range(scope, atom)]
-    known += [(d, ALLOWED["<="]) for claim in ranged if (d := _difference(scope, claim.gap))]
+    known += [(d, ALLOWED["<="]) for claim in ranged if (d := _difference(claim.gap))]
     atoms |= {atom for difference, _ in known for atom in difference[:2]}
 
     least: dict[tuple[Node, Node], float] = defaultdict(lambda: -math.inf, {(x, x): 0 for x in atoms})
@@ -49,15 +50,15 @@ def at_most(scope: Scope, facts: Iterable[Claim], low: Node, high: Node) -> bool
 
 def _range(scope: Scope, atom: Node) -> Iterator[Claim]:
     """The bounds that an index, a label or a size has by its nature."""
-    size = scope.variables[atom.name].size if atom.op == "var" else atom.size
-    if size or atom.op == "size":
+    size = scope.variables[atom.name].size if atom.op is Op.VAR else atom.size
+    if size or atom.op is Op.SIZE:
         yield Claim(ONE, "<=", atom)
     if size:
         yield from (Claim(atom, "<=", count(size)), Claim(ONE, "<=", count(size)))
 
 
-def _difference(scope: Scope, node: Node) -> Difference | None:
-    if (terms := _terms(scope, node)) is None:
+def _difference(node: Node) -> Difference | None:
+    if (terms := _terms(node)) is None:
         return None
     constant = terms.pop(ONE, 0)
     by_sign = {times: atom for atom, times in terms.items() if times}
@@ -66,21 +67,20 @@ def _difference(scope: Scope, node: Node) -> Difference | None:
     return by_sign.get(1, ZERO), by_sign.get(-1, ZERO), constant
 
 
-def _terms(scope: Scope, node: Node) -> Counter[Node] | None:
+def _terms(node: Node) -> Counter[Node] | None:
     """How many times each whole-valued atom is counted, with ONE for the constant."""
-    variable = scope.variables.get(node.name) if node.op == "var" else None
-    if node.op in ("index", "size") or (variable and variable.domain == "integer"):
+    if node.op in (Op.INDEX, Op.SIZE, Op.VAR) and node.sort is Sort.WHOLE:
         return Counter({node: 1})
-    if node.op == "num":
+    if node.op is Op.NUM:
         return Counter({ONE: node.value})
-    if node.op == "mul" and len(node.args) == 2 and node.args[0].op == "num":
-        terms = _terms(scope, node.args[1])
+    if node.op is Op.MUL and len(node.args) == 2 and node.args[0].op is Op.NUM:
+        terms = _terms(node.args[1])
         return terms and Counter({atom: times * node.args[0].value for atom, times in terms.items()})
-    if node.op not in ("add", "neg", "place"):
+    if node.op not in (Op.ADD, Op.NEG, Op.PLACE):
         return None
     total: Counter[Node] = Counter()
     for arg in node.args:
-        if (terms := _terms(scope, arg)) is None:
+        if (terms := _terms(arg)) is None:
             return None
-        (total.subtract if node.op == "neg" else total.update)(terms)
+        (total.subtract if node.op is Op.NEG else total.update)(terms)
     return total

@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import Literal, NamedTuple, NoReturn, TypeVar
 
 from ..bounds import MAX_DEPTH, MAX_LENGTH
 from ..errors import StatementError
-from .tokens import ADVICE, NAME, NUMBER, tokens
+from .tokens import ADVICE, NAME, NUMBER, RAISED, tokens
 from .tree import ALLOWED
 
 T = TypeVar("T")
+
+Kind = Literal[
+    "number", "name", "call", "element", "entry", "list", "tuple",
+    "add", "mul", "neg", "div", "pow", "matmul", "T", "if",
+    "relation", "and", "or", "not",
+]  # fmt: skip
 
 CONDITIONS = ("relation", "and", "or", "not")
 _KEYWORDS = ("if", "else", "and", "or", "for")
@@ -19,11 +25,13 @@ _BARE = ("log", "exp", "sqrt", "sin", "cos", "tanh")  # these may go without bra
 class Syntax(NamedTuple):
     """A piece of a statement, with its position. Names are not yet looked up."""
 
-    kind: str  # number name call element entry list tuple add mul neg div pow matmul T if, or a condition
+    kind: Kind
     text: str
     args: tuple["Syntax", ...]
     position: int
     depth: int = 0
+    touches_unequal: bool = False  # != follows with no space, so its ! could be a factorial
+    is_juxtaposed: bool = False  # it follows another factor with no * between them
 
     def walk(self) -> Iterator["Syntax"]:
         yield self
@@ -89,12 +97,12 @@ class _Reader:
             problem = f"expected {expected}, but " + (f"found {token!r}" if token else "the statement ends")
         raise StatementError(problem, self.text, self.position)
 
-    def node(self, kind: str, args: list[Syntax], position: int, text: str = "") -> Syntax:
+    def node(self, kind: Kind, args: list[Syntax], position: int, text: str = "") -> Syntax:
         depth = 1 + max((arg.depth for arg in args), default=0)
         self.check_depth(depth)
         return Syntax(kind, text, tuple(args), position, depth)
 
-    def joined(self, kind: str, args: list[Syntax]) -> Syntax:
+    def joined(self, kind: Kind, args: list[Syntax]) -> Syntax:
         return self.node(kind, args, args[0].position) if len(args) > 1 else args[0]
 
     def check_depth(self, depth: int) -> None:
@@ -118,11 +126,16 @@ class _Reader:
     def statement(self, continued: bool) -> tuple[list[Syntax], list[str]]:
         if continued and self.token not in ALLOWED:
             raise StatementError('start a step with its relation, as in "== ..."', self.text, self.position)
-        sides, relations = [] if continued else [self.choice(self.sum)], []
+        sides, relations = [] if continued else [self.side(self.choice(self.sum))], []
         while relation := self.take(*ALLOWED):
             relations.append(relation)
-            sides.append(self.choice(self.sum))
+            sides.append(self.side(self.choice(self.sum)))
         return sides, relations
+
+    def side(self, just_read: Syntax) -> Syntax:
+        """One side of a relation, with a note of how it ends."""
+        touches = self.text.startswith("!=", self.position) and not self.text[self.position - 1].isspace()
+        return just_read._replace(touches_unequal=touches)
 
     def choice(self, part: Callable[[], Syntax]) -> Syntax:
         """Unlike Python's, a choice stays on its own side of a claim: ``d == 1 if i == j else 0``."""
@@ -146,10 +159,12 @@ class _Reader:
         start = self.position
         if self.token == "not" and re.match(r"[\w(]", self.tokens[-2][0]) and self.take("not"):
             return self.node("not", [self.nested(self.comparison)], start)
-        side, links = self.sum(), []
+        left, links = self.side(self.sum()), []
         while relation := self.take(*ALLOWED):
-            links.append(self.node("relation", [side, side := self.sum()], start, relation))
-        return self.joined("and", links or [side])
+            right = self.side(self.sum())
+            links.append(self.node("relation", [left, right], start, relation))
+            left = right
+        return self.joined("and", links or [left])
 
     def sum(self) -> Syntax:
         terms = [self.product()]
@@ -166,7 +181,8 @@ class _Reader:
         operator = "*"
         while operator := self.take("*", "/", "@") or self.implied(factors[-1], operator):
             if operator == "*":
-                factors.append(self.factor())
+                is_juxtaposed = self.last != "*"
+                factors.append(self.factor()._replace(is_juxtaposed=is_juxtaposed))
             else:
                 pair = [self.joined("mul", factors), self.factor()]
                 factors = [self.node("div" if operator == "/" else "matmul", pair, start)]
@@ -194,14 +210,28 @@ class _Reader:
             operand = self.nested(self.factor)
             return operand if sign == "+" else self.node("neg", [operand], start)
         base = self.atom()
-        while suffix := self.take(".T", "[", *["!"] * (self.last != "!")):
-            if suffix == "[":
-                base = self.node("entry", [base, *self.items("]")], start)
-            else:
-                base = self.node(
-                    "T" if suffix == ".T" else "call", [base], start, "factorial" * (suffix == "!")
-                )
+        while (longer := self.with_suffix(base, start)) is not None:
+            base = longer
         return self.node("pow", [base, self.nested(self.factor)], start) if self.take("**") else base
+
+    def with_suffix(self, base: Syntax, start: int) -> Syntax | None:
+        """The base with the subscript, transpose, factorial or raised exponent that follows, if any."""
+        if self.take("["):
+            return self.node("entry", [base, *self.items("]")], start)
+        if self.take(".T"):
+            return self.node("T", [base], start)
+        if self.last != "!" and self.take("!"):
+            return self.node("call", [base], start, "factorial")
+        raised_at = self.position
+        if self.token != "**" or self.text[raised_at] not in RAISED:
+            return None
+        self.take("**")
+        is_negative, exponent = self.take("-"), self.atom()
+        if exponent.position != raised_at or self.position == raised_at:
+            raise StatementError("a raised exponent is one whole number; write ^(...)", self.text, raised_at)
+        return self.node(
+            "pow", [base, self.node("neg", [exponent], raised_at) if is_negative else exponent], start
+        )
 
     def items(self, closing: str) -> list[Syntax]:
         found = [self.nested(lambda: self.choice(self.condition))]
@@ -226,7 +256,7 @@ class _Reader:
         if self.take("|"):
             return self.bars(start)
         if self.take("√"):
-            return self.node("call", [self.nested(self.atom)], start, "sqrt")
+            return self.root(start)
         if re.fullmatch(NUMBER, token):
             return self.node("number", [], start, self.take(token))
         if not re.fullmatch(NAME, token):
@@ -251,6 +281,15 @@ class _Reader:
             problem = f"this could be read in two ways; put brackets round the argument of {name}"
             raise StatementError(problem, self.text, argument.position)
         return self.node("call", [argument], start, name)
+
+    def root(self, start: int) -> Syntax:
+        """√2 or √(x + 1). In √2x and √x² it is not clear where the root ends."""
+        is_bracketed, operand = self.token == "(", self.nested(self.atom)
+        goes_on = re.fullmatch(rf"{NAME}|\*\*|[(!]", self.token) and self.token not in _KEYWORDS
+        if goes_on and not is_bracketed:
+            problem = "this could be read in two ways; put brackets round what is under the root"
+            raise StatementError(problem, self.text, operand.position)
+        return self.node("call", [operand], start, "sqrt")
 
     def bars(self, start: int) -> Syntax:
         """An absolute value, or within two pairs of bars a norm."""

@@ -1,23 +1,39 @@
 """What has been declared, defined and assumed, and which of it a claim depends on."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from .arrays import over
-from .definitions import Definitions, Named
-from .tree import ANALYTIC, ONE, PROBABILITY, Claim, Node, Size, count
+from .definitions import Definitions, Named, united
+from .looks import BUILT_IN, Looks
+from .operations import ANALYTIC, PARTIAL, Op, Sort
+from .tree import ONE, PROBABILITY, Claim, Node, Size, count, var
+
+# A natural number, which may be 0, is only ever one of the kernel's own variables.
+Domain = Literal["real", "positive", "nonnegative", "indicator", "integer", "natural"]
+
+
+def sort_of(domain: Domain) -> Sort:
+    """An indicator counts as real, since a derivative may be taken by it."""
+    return Sort.WHOLE if domain in ("integer", "natural") else Sort.REAL
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A number or an array. `domain` is real, positive, nonnegative, indicator or integer."""
+    """A number or an array."""
 
     entry: Node
-    domain: str
+    domain: Domain
     tex: str | None = None
     distribution: bool = False
     joint: bool = False
     size: Size = 0  # a label is an integer that runs from 1 to this
+
+    @classmethod
+    def fixing(cls, index: Node) -> "Variable":
+        """The label that an index becomes once a condition has singled out its value."""
+        return cls(var(index.name, sort=Sort.WHOLE), "integer", size=index.size)
 
     @property
     def summed(self) -> tuple[Node, ...]:
@@ -27,7 +43,7 @@ class Variable:
     @property
     def normalisation(self) -> Claim:
         """That it sums to one."""
-        return Claim(over("sum", self.entry, self.summed), "==", ONE)
+        return Claim(over(Op.SUM, self.entry, self.summed), "==", ONE)
 
     @property
     def conditions(self) -> list[Claim]:
@@ -55,12 +71,12 @@ class Goal:
     @property
     def scope(self) -> "Scope":
         """The least scope in which its trees have their meaning."""
-        return Scope(variables=self.variables, definitions=self.definitions, hypotheses=self.hypotheses)
+        return Scope(Named(), self.sizes, self.variables, self.definitions, self.hypotheses)
 
     @property
     def functions(self) -> list[str]:
         """The names of the functions that have no definition."""
-        return [name for name, definition in self.definitions.items() if definition.body.op == "unknown"]
+        return [name for name, definition in self.definitions.items() if definition.body.op is Op.UNKNOWN]
 
     @property
     def conditions(self) -> list[Claim]:
@@ -73,50 +89,48 @@ class Scope:
     """Every name that a statement may use, and every hypothesis."""
 
     indices: Named[Node] = field(default_factory=Named)
+    sizes: tuple[Size, ...] = ()
     variables: Named[Variable] = field(default_factory=Named)
     definitions: Definitions = field(default_factory=Definitions)
     hypotheses: tuple[Claim, ...] = ()
     zero_log_zero: bool = False
-    restrictions: tuple[str, ...] = ()  # hypotheses about indices alone, which limit later ones
+    restrictions: tuple[Node, ...] = ()  # conditions on indices alone, which confine later hypotheses
+    looks: Looks = field(default=BUILT_IN, compare=False, repr=False)
 
-    @property
-    def sizes(self) -> list[Size]:
-        labels = (variable.size for variable in self.variables.values())
-        return list(dict.fromkeys(filter(None, [*(index.size for index in self.indices.values()), *labels])))
+    def __contains__(self, name: str) -> bool:
+        """Whether a statement may use this name. The probabilities that E averages with have none."""
+        tables = (self.indices, self.sizes, self.variables, self.definitions)
+        return name != PROBABILITY.name and any(name in table for table in tables)
 
     @property
     def names(self) -> list[str]:
-        sizes = [size for size in self.sizes if isinstance(size, str)]
-        variables = [name for name in self.variables if name != PROBABILITY.name and name not in self.indices]
-        return [*self.indices, *sizes, *variables, *(name for name in self.definitions if "@" not in name)]
+        """Every name that a statement may use."""
+        names = [*self.indices, *map(str, self.sizes), *self.variables, *self.definitions]
+        return [name for name in dict.fromkeys(names) if name in self]
 
     def inside(self, parameters: Iterable[Node]) -> "Scope":
-        """The scope within a definition or a limit, where each name that was not declared is a variable."""
+        """The scope within a definition, where each parameter that was not declared is a variable."""
         new = {
-            p.name: Variable(p, "real") for p in parameters if p.op == "var" and p.name not in self.variables
+            p.name: Variable(p, "real") for p in parameters if p.op is Op.VAR and p.name not in self.variables
         }
-        visible = Definitions((name, d) for name, d in self.definitions.items() if name not in new)
-        return replace(self, variables=self.variables | new, definitions=visible)
+        return replace(self, variables=self.variables | new, definitions=self.definitions.without(new))
 
-    def freeing(self, names: Iterable[str]) -> "Scope":
-        """The scope in which these indices run over their ranges again, though a condition has fixed them."""
-        freed = {*names} & self.variables.keys()
-        if not freed:
-            return self
-        variables = Named((name, v) for name, v in self.variables.items() if name not in freed)
-        return replace(self, variables=variables)
+    @property
+    def general(self) -> "Scope":
+        """The scope in which every index runs over its range, even if a condition has fixed it."""
+        return replace(self, variables=self.variables.without(self.indices))
 
-    def subscripts(self, node: Node) -> frozenset[str]:
-        """The variables that occur in subscripts or at the ends of partial sums."""
-        return frozenset().union(*(part.variables for part in self.placed(node)))
-
-    def placed(self, node: Node) -> Iterator[Node]:
-        """The whole numbers that the parser showed to be in range, looking inside definitions."""
-        for part in self.reach(node):
-            if part.op == "place":
-                yield part
-            elif part.written and part.written.op == "series":
-                yield from part.written.args[2:]
+    def range_variables(self, node: Node) -> frozenset[str]:
+        """The variables on whose values it may depend that a subscript or the end of a sum is in range."""
+        found: set[str] = set()
+        for part in node.walk():
+            found.update(*(number.variables for number in shown_in_range(part)))
+            if part.op is Op.CALL:
+                found |= self.definitions[part.name].range_variables
+            elif part.op is Op.IF and any(map(shown_in_range, part.walk())):
+                condition = part.args[0].walk()
+                found.update(each.name for each in condition if each.op is Op.VAR and each.sort is Sort.WHOLE)
+        return frozenset(found)
 
     def depends(self, node: Node) -> frozenset[str]:
         """The free variables of a tree, looking inside definitions."""
@@ -124,9 +138,9 @@ class Scope:
             body, bound, *ends = node.args
             return (self.depends(body) - {bound.name}).union(*map(self.depends, ends))
         own: Iterable[str] = ()
-        if node.op == "call":
+        if node.op is Op.CALL:
             own = self.definitions[node.name].depends
-        elif node.op in ("var", "E"):
+        elif node.op in (Op.VAR, Op.EXPECTATION):
             own = [node.name or PROBABILITY.name]
         return frozenset(own).union(*map(self.depends, node.args))
 
@@ -134,11 +148,11 @@ class Scope:
         """The sizes that a tree depends on, looking inside definitions."""
         found: set[Size] = set()
         for part in node.walk():
-            if part.op in ("index", "size", "place"):
+            if part.size or part.op is Op.SIZE:
                 found.add(part.size or part.name)
-            elif part.op == "call":
+            elif part.op is Op.CALL:
                 found |= self.definitions[part.name].sizes
-            elif part.op == "var" and part.name in self.variables:
+            elif part.op is Op.VAR and part.name in self.variables:
                 variable = self.variables[part.name]
                 found.update(filter(None, [variable.size, *(index.size for index in variable.entry.args)]))
         return frozenset(found)
@@ -149,7 +163,7 @@ class Scope:
         while pending:
             for part in pending.pop().walk():
                 yield part
-                if part.op == "call" and part.name not in seen:
+                if part.op is Op.CALL and part.name not in seen:
                     seen.add(part.name)
                     pending.append(self.definitions[part.name].body)
 
@@ -157,7 +171,8 @@ class Scope:
         """Gather the hypotheses that a chain of shared variables connects to the claim, or to `also`.
 
         A proof may leave hypotheses out. A counterexample may not, and one that shares only a size with the
-        claim can still rule it out; `through_sizes` follows those links too.
+        claim can still rule it out; `through_sizes` follows those links too, and takes in every condition on
+        indices alone.
         """
 
         def links(tree: Node) -> frozenset[Size]:
@@ -166,7 +181,8 @@ class Scope:
 
         trees = [claim.gap, *also]
         mentions = {h: links(h.gap) for h in self.hypotheses}
-        on_sizes = [h for h in self.hypotheses if not self.depends(h.gap)]
+        fixed = self.indices.keys() if through_sizes else set()
+        on_sizes = [h for h in self.hypotheses if self.depends(h.gap) <= fixed]
         names = frozenset().union(*map(links, trees), *(mentions[h] for h in on_sizes))
         while more := frozenset().union(*(m for m in mentions.values() if m & names)) - names:
             names |= more
@@ -176,3 +192,21 @@ class Scope:
         used = frozenset().union(*map(self.sizes_in, trees))
         sizes = tuple(size for size in dict.fromkeys([*self.sizes, *sorted(used, key=str)]) if size in used)
         return Goal(claim, variables, hypotheses, self.definitions, sizes)
+
+
+def joined(claim: Claim, goals: Sequence[Goal]) -> Goal:
+    """A claim under everything that any of these goals takes for granted."""
+    return Goal(
+        claim,
+        united(goal.variables for goal in goals),
+        tuple(dict.fromkeys(hypothesis for goal in goals for hypothesis in goal.hypotheses)),
+        Definitions(united(goal.definitions for goal in goals)),
+        tuple(dict.fromkeys(size for goal in goals for size in goal.sizes)),
+    )
+
+
+def shown_in_range(node: Node) -> tuple[Node, ...]:
+    """Those of a node's operands that the parser had to show to be within a range."""
+    if node.op is Op.PLACE or (node.op is Op.EQUALITY and node.size):
+        return node.args
+    return node.args[2:] if node.op in PARTIAL else ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from ..errors import StatementError
+from .operations import Op
 from .reader import Syntax, read_one
 from .scope import Scope
 from .tokens import NAME, tokens
@@ -53,7 +54,7 @@ class Symbols:
             return True
         if name in self.without:
             return False
-        if not operation and name in self.scope.names:
+        if not operation and name in self.scope:
             return name in self.scope.indices
         return _FAMILIES.get(name) not in self.without and operation not in self.to_carry_out
 
@@ -83,7 +84,7 @@ class Symbols:
         elif name in ("Sum", "Product") and self._listed_indices:
             return f"{name}(…, {self._listed_indices[0].name})"
         else:
-            return f"{name}(…)" if name in USAGE and name not in self.scope.names else name
+            return f"{name}(…)" if name in USAGE and name not in self.scope else name
         arguments = [self._argument(slot, slots) for slot in slots if not slot.hidden and slot != OUTCOME]
         return name + brackets.format(", ".join(arguments)) if arguments else name
 
@@ -91,7 +92,7 @@ class Symbols:
         """A slot's own name, or a listed index in its place: ``p(j)`` where the question is about j."""
         if slot.name in self.using:
             return slot.name
-        if slot.op != "index":
+        if slot.op is not Op.INDEX:
             return "…"
         alike = [index for index in self._listed_indices if index.size == slot.size]
         return alike[0].name if len(alike) == 1 and len(slots) == 1 else slot.name
@@ -109,7 +110,7 @@ def _names(scope: Scope, listed: str, *, with_arguments: bool) -> tuple[str, ...
             depth += 1
         elif token in (")", "]"):
             depth -= 1
-        elif token in scope.names:
+        elif token in scope:
             if depth == 0 or with_arguments:
                 found.append(token)
         elif depth == 0 and re.fullmatch(NAME, token) and token != "and":

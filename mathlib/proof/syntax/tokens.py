@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 NAME = r"[A-Za-z][A-Za-z0-9_]*"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_TOKEN = re.compile(rf"{NUMBER}|(?:(?:np|sp|math)\.(?=[a-z]\w))?{NAME}|\.T\b|\*\*|[=!<>]=|[{_RAISED}]+|\S")
+RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_TOKEN = re.compile(rf"{NUMBER}|(?:(?:np|sp|math)\.(?=[a-z]\w))?{NAME}|\.T\b|\*\*|[=!<>]=|[{RAISED}]+|\S")
 _SPELLINGS = {
     **dict.fromkeys("−–", "-"),
     **dict.fromkeys("×·⋅∗⊙", "*"),
@@ -31,8 +31,8 @@ def tokens(text: str) -> Iterator[tuple[str, int]]:
     """Each token with its position, and then an empty one."""
     for match in _TOKEN.finditer(text):
         token, start = match[0], match.start()
-        if token[0] in _RAISED:
-            digits = token.translate(str.maketrans(_RAISED, "0123456789-"))
+        if token[0] in RAISED:
+            digits = token.translate(str.maketrans(RAISED, "0123456789-"))
             yield from ((part, start) for part in ("**", *re.findall(r"-|[0-9]+", digits)))
         else:
             token = re.sub(r"^[a-z]+\.", "", token)

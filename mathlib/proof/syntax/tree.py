@@ -1,17 +1,15 @@
-"""The inert tree that is proved, searched and typeset."""
+"""The inert tree that is proved, searched and typeset. Every operand in it has the right sort."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
+from typing import Any, NamedTuple, assert_never
 
-from ..bounds import too_large
+from ..errors import IllFormed, StatementError
+from .operations import ANALYTIC, BINDERS, CASTS, RELATIONS, Op, Slot, Sort
 
 Size = str | int
-
-# In these, args[1] is bound within args[0].
-BINDERS = frozenset({"sum", "prod", "max", "min", "E", "vector", "limit", "integral", "series"})
-ANALYTIC = frozenset({"limit", "integral", "series"})
 
 # The name of a product that is read under the convention 0 log 0 = 0.
 ZERO_LOG_ZERO = "0 log 0"
@@ -27,57 +25,75 @@ ALLOWED = {
 }
 
 
+class Form(Enum):
+    """The kinds of shorthand."""
+
+    EULER = auto()  # the letter e
+    DECIMAL = auto()  # its digits are the name
+    NAMED = auto()  # a function of numbers, which has that name
+    FROM_ZERO = auto()  # a partial sum or product whose first term lies outside its index's range
+    OF_ARRAYS = auto()  # a function of whole arrays, which has that name
+    NORM = auto()
+    SQUARED_NORM = auto()
+    TRANSPOSE = auto()
+    MATMUL = auto()
+    ENTRY = auto()  # an array, and then subscripts
+
+
+class Spelling(NamedTuple):
+    """How a piece of shorthand was typed. It is for printing, and plays no part in the meaning."""
+
+    form: Form
+    args: tuple["Node", ...] = ()
+    name: str = ""
+
+
 @dataclass(frozen=True)
 class Node:
-    """One operation, with its operands in the author's order.
+    """One operation, with its operands in the author's order. `Op` says what each one means.
 
-    ========================  ==========================================================
-    op                        meaning
-    ========================  ==========================================================
-    num, const                the integer `value`; `name` is pi, I or oo
-    size, index               the size called `name`; an index that runs from 1 to `size`
-    var, call                 a variable at the indices `args`; a definition applied to `args`
-    add, mul, neg, div, pow   arithmetic; a - b is add(a, neg(b))
-    fn, delta                 the function `name`; Kronecker's delta
-    sum, prod, max, min, E    (body, index); E binds the hidden index of outcomes
-    vector                    (body, index): an array given entry by entry, as an argument
-    pick                      (index, first, second, ...): one entry of a written list
-    D                         (body, variable or definition)
-    limit                     (body, variable, point); `name` is "+" from above only
-    integral, series          (body, variable, lower, upper)
-    place                     a whole number as a subscript, moved if need be into 1 to `size`
-    if                        (condition, a, b): a where the condition is 1, and b where it is 0
-    independent               1 if all the entries of these random arrays are independent
-    as                        its one operand, which is printed as `written`
-    unknown                   the body of a function that is declared, but not defined
-    ========================  ==========================================================
+    Building a node checks each operand against its slot, and works out the node's sort. A number that may be
+    too wide for its slot, such as a complex one under a logarithm, is wrapped in a cast. The kernel must then
+    prove that cast before it can use the node.
     """
 
-    op: str
+    op: Op
     args: tuple["Node", ...] = ()
     name: str = ""
     size: Size = 0
     value: int = 0
-    written: "Node | None" = None
+    sort: Sort = Sort.REAL  # to be given only for a variable or a call
+    spelling: Spelling | None = None
+
+    def __post_init__(self) -> None:
+        op, count = self.op, len(self.args)
+        slots = op.slots if op.repeated is None else op.slots + (op.repeated,) * (count - len(op.slots))
+        if len(slots) != count:
+            raise IllFormed(f"{op.text} cannot take {count} operands")
+        args = tuple(map(_fitted, self.args, slots))
+        sort = self.sort if op is Op.VAR or op is Op.CALL else op.narrowest
+        for arg in args[:1] if op is Op.WHERE else args:
+            sort = max(sort, arg.sort)
+        fields = vars(self)  # the class is frozen
+        fields["args"], fields["sort"] = args, min(sort, op.widest)
+        fields["_hash"] = hash((op, args, self.name, self.size, self.value))
 
     def __hash__(self) -> int:
-        return self._hash
+        return vars(self)["_hash"]
 
-    def __reduce__(self) -> tuple[type["Node"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type["Node"], tuple[Any, ...]]:
         """A copy leaves the caches behind: a hash differs between processes."""
-        return Node, (self.op, self.args, self.name, self.size, self.value, self.written)
-
-    @cached_property
-    def _hash(self) -> int:
-        return hash((self.op, self.args, self.name, self.size, self.value))
+        return Node, (self.op, self.args, self.name, self.size, self.value, self.sort, self.spelling)
 
     @cached_property
     def free(self) -> frozenset["Node"]:
         """The indices that no enclosed sum binds."""
-        if self.op == "index":
+        if self.op is Op.INDEX:
             return frozenset({self})
-        found = frozenset().union(*(arg.free for arg in self.args))
-        return found - {self.args[1]} if self.op in BINDERS else found
+        if self.op in BINDERS:
+            body, bound, *ends = self.args
+            return (body.free - {bound}).union(*(end.free for end in ends))
+        return frozenset().union(*(arg.free for arg in self.args))
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -85,23 +101,23 @@ class Node:
         if self.op in ANALYTIC:
             body, bound, *ends = self.args
             return (body.variables - {bound.name}).union(*(end.variables for end in ends))
-        own = frozenset({self.name} if self.op == "var" else ())
+        own = frozenset({self.name} if self.op is Op.VAR else ())
         return own.union(*(arg.variables for arg in self.args))
-
-    @property
-    def kind(self) -> str:
-        """The operation, or for a function its name."""
-        return self.name if self.op == "fn" else self.op
 
     @property
     def hidden(self) -> bool:
         """Whether this is an index that the author never writes."""
-        return self.op == "index" and self.name.startswith("·")
+        return self.op is Op.INDEX and self.name.startswith("·")
+
+    @property
+    def form(self) -> Form | None:
+        """The kind of shorthand that this is, if any."""
+        return self.spelling.form if self.spelling else None
 
     @cached_property
-    def ops(self) -> frozenset[str]:
-        """Every kind of operation within it, not looking inside definitions."""
-        return frozenset({self.kind}).union(*(arg.ops for arg in self.args))
+    def ops(self) -> frozenset[Op]:
+        """Every operation within it, not looking inside definitions."""
+        return frozenset({self.op}).union(*(arg.ops for arg in self.args))
 
     @cached_property
     def parts(self) -> int:
@@ -109,12 +125,60 @@ class Node:
         return 1 + sum(arg.parts for arg in self.args)
 
     def walk(self) -> Iterator["Node"]:
+        """The node, and then every node within it."""
         yield self
         for arg in self.args:
             yield from arg.walk()
 
     def having(self, *args: "Node") -> "Node":
-        return replace(self, args=args)
+        """The same operation on other operands. A cast that they no longer need is left out."""
+        if self.op in CASTS:
+            return cast(args[0], self.sort)
+        return Node(self.op, args, self.name, self.size, self.value, self.sort, self.spelling)
+
+
+def cast(node: Node, sort: Sort) -> Node:
+    """A tree of this sort, which equals the node where the node has that sort, and is undefined elsewhere."""
+    if node.sort <= sort:
+        return node
+    return Node(Op.AS_WHOLE if sort is Sort.WHOLE else Op.AS_REAL, (node,))
+
+
+def uncast(node: Node) -> Node:
+    """What stands within any casts."""
+    return uncast(node.args[0]) if node.op in CASTS else node
+
+
+def _fitted(operand: Node, slot: Slot) -> Node:
+    """The operand, cast if its slot takes a narrower sort. Anything else that does not fit is an error."""
+    op = operand.op
+    if op is Op.VECTOR and slot is not Slot.ARGUMENT:
+        raise IllFormed("a whole array stands where a single number belongs")
+    match slot:
+        case Slot.NUMBER | Slot.ARGUMENT:
+            return operand
+        case Slot.REAL:
+            return cast(operand, Sort.REAL)
+        case Slot.WHOLE:
+            return cast(operand, Sort.WHOLE)
+        case Slot.SUBSCRIPT:
+            fits = is_subscript(operand)
+        case Slot.BOUND_INDEX:
+            fits = op is Op.INDEX
+        case Slot.BOUND_VARIABLE:
+            fits = op is Op.VAR and not operand.args
+        case Slot.TARGET:
+            fits = op is Op.VAR or op is Op.CALL
+        case _:
+            assert_never(slot)
+    if not fits:
+        raise IllFormed(f"{op.text} does not fit the slot {slot.name}")
+    return operand
+
+
+def is_subscript(node: Node) -> bool:
+    """Whether a tree can name an entry of an array."""
+    return node.op is Op.INDEX or node.op is Op.PLACE or node.value > 0
 
 
 @dataclass(frozen=True)
@@ -125,15 +189,31 @@ class Claim:
     relation: str
     right: Node
 
-    @property
+    @classmethod
+    def that(cls, condition: Node) -> "Claim":
+        """The claim that a condition holds."""
+        if condition.op in RELATIONS:
+            return cls(condition.args[0], condition.name, condition.args[1])
+        return cls(condition, "==", ONE)
+
+    @cached_property
     def gap(self) -> Node:
         """Right side minus left side."""
         return subtract(self.right, self.left)
 
+    def under(self, guard: Node) -> "Claim":
+        """The claim where a condition holds. Elsewhere its sides are two numbers that meet its relation.
+
+        The guard is part of both sides, so no code that handles a claim can lose it.
+        """
+        left = Node(Op.GUARDED, (guard, self.left, ONE if self.relation == ">" else ZERO))
+        right = Node(Op.GUARDED, (guard, self.right, ONE if self.relation in ("<", "!=") else ZERO))
+        return Claim(left, self.relation, right)
+
     @property
     def guarded(self) -> tuple["Claim", Node | None]:
-        """A hypothesis without the condition that limits it, and that condition if it has one."""
-        if (self.left.op, self.left.name) != ("if", "guard"):
+        """The claim that `under` was given, and its guard if it has one."""
+        if self.left.op is not Op.GUARDED:
             return self, None
         return self.mapped(lambda side: side.args[1]), self.left.args[0]
 
@@ -142,12 +222,20 @@ class Claim:
         return Claim(change(self.left), self.relation, change(self.right))
 
 
+def relation_of(relations: Iterable[str]) -> str:
+    """How the two ends of a chain are related. Its inequalities must all point one way."""
+    others = [relation for relation in relations if relation != "=="]
+    if len(others) > 1 and ("!=" in others or len({relation[0] for relation in others}) > 1):
+        raise StatementError(f"a chain with {' and '.join(others[:8])} says nothing about its two ends")
+    return min(others, key=lambda relation: len(ALLOWED[relation]), default="==")
+
+
 def num(value: int) -> Node:
-    return neg(num(-value)) if value < 0 else Node("num", value=value)
+    return neg(num(-value)) if value < 0 else Node(Op.NUM, value=value)
 
 
 def count(size: Size) -> Node:
-    return num(size) if isinstance(size, int) else Node("size", name=size)
+    return num(size) if isinstance(size, int) else Node(Op.SIZE, name=size)
 
 
 def ratio(top: int, bottom: int) -> Node:
@@ -155,15 +243,15 @@ def ratio(top: int, bottom: int) -> Node:
 
 
 def add(*terms: Node) -> Node:
-    return Node("add", terms) if len(terms) > 1 else terms[0] if terms else ZERO
+    return Node(Op.ADD, terms) if len(terms) > 1 else terms[0] if terms else ZERO
 
 
 def mul(*factors: Node) -> Node:
-    return Node("mul", factors) if len(factors) > 1 else factors[0] if factors else ONE
+    return Node(Op.MUL, factors) if len(factors) > 1 else factors[0] if factors else ONE
 
 
 def neg(operand: Node) -> Node:
-    return Node("neg", (operand,))
+    return Node(Op.NEG, (operand,))
 
 
 def subtract(left: Node, right: Node) -> Node:
@@ -171,19 +259,23 @@ def subtract(left: Node, right: Node) -> Node:
 
 
 def div(top: Node, bottom: Node) -> Node:
-    return Node("div", (top, bottom))
+    return Node(Op.DIV, (top, bottom))
 
 
 def power(base: Node, exponent: Node) -> Node:
-    return Node("pow", (base, exponent))
+    return Node(Op.POW, (base, exponent))
 
 
-def var(name: str, *indices: Node) -> Node:
-    return Node("var", indices, name)
+def var(name: str, *indices: Node, sort: Sort = Sort.REAL) -> Node:
+    return Node(Op.VAR, indices, name, sort=sort)
 
 
-def fn(name: str, *args: Node) -> Node:
-    return Node("fn", args, name)
+def place(number: Node, size: Size) -> Node:
+    return Node(Op.PLACE, (number,), size=size)
+
+
+def apply(op: Op, *operands: Node) -> Node:
+    return Node(op, operands)
 
 
 def by_name(indices: Iterable[Node]) -> list[Node]:
@@ -191,31 +283,9 @@ def by_name(indices: Iterable[Node]) -> list[Node]:
     return sorted(indices, key=lambda index: (index.name, str(index.size)))
 
 
-def rational(node: Node) -> Fraction | None:
-    """The value of plain arithmetic on integers, or None for anything else. Overflows past the limit."""
-    if node.op == "num":
-        return Fraction(node.value)
-    if node.op not in ("add", "mul", "neg", "div"):
-        return None
-    result = Fraction(node.op in ("mul", "div"))
-    for place, arg in enumerate(node.args):
-        value = rational(arg)
-        if value is None or (node.op == "div" and place and not value):
-            return None
-        if node.op in ("add", "neg"):
-            result += value if node.op == "add" else -value
-        else:
-            result *= 1 / value if node.op == "div" and place else value
-        if too_large(*result.as_integer_ratio(), 1):
-            raise OverflowError
-    return result
-
-
 ZERO, ONE, TWO = num(0), num(1), num(2)
-INFINITY = Node("const", name="oo")
-IMAGINARY = Node("const", name="I")
-PI = Node("const", name="pi")
+INFINITY, IMAGINARY, PI = Node(Op.INFINITY), Node(Op.IMAGINARY), Node(Op.PI)
 
 # A random variable is an array over outcomes, and E is a sum weighted by their probabilities.
-OUTCOME = Node("index", name="·ω", size="outcomes")
-PROBABILITY = Node("var", (OUTCOME,), "probabilities")
+OUTCOME = Node(Op.INDEX, name="·ω", size="outcomes")
+PROBABILITY = var("probabilities", OUTCOME)

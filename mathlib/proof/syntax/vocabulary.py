@@ -53,9 +53,7 @@ _SYNONYMS = {
 _STANDARD = ("sigmoid", "softmax", "logsumexp", "lse", "softplus", "relu", "entropy", "kl", "var", "cov")
 _MISSING = {
     "inf": "write oo",
-    **dict.fromkeys(
-        ["inv", "det"], "there is no inverse or determinant; declare B, and assume A @ B == eye(n)"
-    ),
+    **dict.fromkeys(["inv", "det"], "the checker has no inverse or determinant of a matrix"),
     **dict.fromkeys(
         ["atan", "asin", "acos", "arctan", "arcsin", "arccos"], "there is no inverse of a sine or a tangent"
     ),
@@ -77,7 +75,7 @@ def built_in(scope: Scope, s: Syntax) -> str:
         return (
             name if s.kind == "call" and len(s.args) > len(own.args) and s.text in ("D", "E", "delta") else ""
         )
-    if s.text in scope.names:
+    if s.text in scope:
         return name if s.kind == "call" else ""
     return name if s.kind == "call" or s.text in RESERVED or (s.kind, name) == ("element", "E") else ""
 
@@ -89,7 +87,7 @@ def advice(scope: Scope, unknown: Syntax) -> str:
         return _MISSING[name.lower()]
     if base in scope.variables and subscript:
         return f"write a subscript as {base}[{subscript}]"
-    if len(name) > 1 and unknown.kind == "name" and all(letter in scope.names for letter in name):
+    if len(name) > 1 and unknown.kind == "name" and all(letter in scope for letter in name):
         return f"write a product as {' * '.join(name)}"
     how = {"name": f'real("{name}")', "element": f'real("{name}[i]")'}.get(unknown.kind, "define")
     close = difflib.get_close_matches(name, scope.names, n=1, cutoff=0.75)

@@ -7,13 +7,14 @@ import sympy as sp
 from sympy import Expr
 
 from ..errors import Undecided
+from ..kernel import Slack
 from ..kernel.algebra.readback import tree
 from ..kernel.algebra.sign_sets import NONNEGATIVE, POSITIVE
-from ..kernel.algebra.terms import Atom, monomial, powers, symbols
+from ..kernel.algebra.terms import Atom, Kind, monomial, powers, symbols
 from ..kernel.reasoner import Reasoner
-from ..kernel.substitute import fresh, substitute
-from ..kernel.theorem import Slack
+from ..syntax.operations import Op
 from ..syntax.scope import Goal
+from ..syntax.substitute import fresh, substitute
 from ..syntax.tree import Claim, Node, Size, add, mul, power, ratio
 from .adviser import Adviser
 
@@ -24,7 +25,7 @@ def summed(slack: Slack, weight: Node, indices: Indices = ()) -> Slack:
     """The sum of a slack over some indices, with a weight that is never negative."""
     body = mul(weight, slack.tree)
     for index in indices:
-        body = Node("sum", (body, index))
+        body = Node(Op.SUM, (body, index))
     return Slack(body, slack.lemmas)
 
 
@@ -50,7 +51,7 @@ def new_indices(sizes: Iterable[Size], taken: Iterable[Node]) -> Indices:
     found: list[Node] = []
     avoided = set(taken)
     for size in sizes:
-        found.append(fresh(Node("index", name="#•", size=size), {*avoided, *found}))
+        found.append(fresh(Node(Op.INDEX, name="#•", size=size), {*avoided, *found}))
     return tuple(found)
 
 
@@ -117,7 +118,7 @@ class Bench:
         bound: Indices = ()
         for symbol, exponent in powers(term).items():
             atom = self.atoms[symbol]
-            for _ in range(int(exponent)) if atom.kind == "sum" and wanted(atom) else ():
+            for _ in range(int(exponent)) if atom.kind is Kind.SUM and wanted(atom) else ():
                 own = new_indices((index.size for index in atom.indices), [*taken, *bound])
                 inner = self.algebra.rename(atom.args[0], dict(zip(atom.indices, own, strict=True)))
                 body, bound = self.algebra.multiply(body, 1 / symbol, inner), bound + own

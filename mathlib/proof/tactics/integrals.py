@@ -12,6 +12,7 @@ from sympy import Expr
 from ..errors import Undecided
 from ..kernel.algebra.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..kernel.calculus.advice import Piece, SignOf, Tabled
+from ..syntax.operations import FUNCTIONS, Op
 from ..syntax.tree import Node
 from .bridge import Bridge
 
@@ -61,8 +62,8 @@ def proposals(node: Node, sign: SignOf) -> Iterator[Callable[[], list[Piece]]]:
 def _is_algebraic(body: Node, variable: Node) -> bool:
     """Whether the variable stands under a root, and inside no function."""
     varying = [part for part in body.walk() if variable.name in part.variables]
-    roots = (part for part in varying if part.op == "pow" and part.args[1].op == "div")
-    return any(roots) and not any(part.op == "fn" for part in varying)
+    roots = (part for part in varying if part.op is Op.POW and part.args[1].op is Op.DIV)
+    return any(roots) and not any(part.op in FUNCTIONS for part in varying)
 
 
 def _sign(bridge: Bridge, expr: Expr) -> frozenset[int]:

@@ -7,8 +7,8 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from ..errors import Undecided
-from ..kernel.algebra.terms import Atom, ordered, powers, symbols, text
-from ..kernel.theorem import Slack
+from ..kernel import Slack
+from ..kernel.algebra.terms import Atom, Kind, ordered, powers, symbols, text
 from ..syntax.tree import by_name
 from .bench import Bench, Indices, injections, summed
 from .stock import log_bound, log_bound_with_zeros, slack_of
@@ -26,12 +26,12 @@ class Weighted(NamedTuple):
 
 def is_constant(bench: Bench, expr: Expr) -> bool:
     """Whether it holds no variable, and no size."""
-    return not any(atom.kind in ("var", "size", "index") for atom in bench.algebra.inside(expr))
+    return not any(atom.kind in (Kind.VAR, Kind.SIZE, Kind.INDEX) for atom in bench.algebra.inside(expr))
 
 
 def _logarithm(bench: Bench, term: Expr) -> Symbol | None:
     """A factor that is a logarithm, for preference one with many indices, and not that of a number."""
-    found = [s for s, e in powers(term).items() if e == 1 and bench.atoms[s].kind in ("log", "log0")]
+    found = [s for s, e in powers(term).items() if e == 1 and bench.atoms[s].kind in (Kind.LOG, Kind.LOG0)]
     return max(found, key=lambda s: (len(bench.atoms[s].free), not is_constant(bench, s)), default=None)
 
 
@@ -56,10 +56,10 @@ def collected(bench: Bench, gap: Expr) -> tuple[list[Weighted], list[Expr]]:
 
 def given_away(bench: Bench, term: Weighted) -> Slack:
     """The sum of weight × (t − 1 − log t), at the t whose logarithm is minus the value."""
-    doubtful = [symbol for symbol in symbols(term.value) if bench.atoms[symbol].kind == "log0"]
+    doubtful = [symbol for symbol in symbols(term.value) if bench.atoms[symbol].kind is Kind.LOG0]
     if doubtful:
         return _with_zeros(bench, term, doubtful)
-    slack = slack_of(log_bound(), t=bench.factored(bench.algebra.exp(-term.value)))
+    slack = slack_of(log_bound(), t=bench.factored(bench.algebra.functions.exp(-term.value)))
     return summed(slack, bench.factored(term.weight), term.bound)
 
 
@@ -78,9 +78,9 @@ def _with_zeros(bench: Bench, term: Weighted, doubtful: list[Symbol]) -> Slack:
         {f: e for f, e in factors if all(own.name in names for own in algebra.inside(f))}
     )
     values = {
-        "s": algebra.absolute(mixing),
+        "s": algebra.functions.absolute(mixing),
         "a": a,
-        "c": algebra.exp(sp.Add(*added) - sp.Add(*taken) - term.value),
+        "c": algebra.functions.exp(sp.Add(*added) - sp.Add(*taken) - term.value),
     }
     values |= {f"u{place}": marginal for place, marginal in enumerate(marginals)}
     slack = slack_of(log_bound_with_zeros(len(taken)), **{k: bench.factored(v) for k, v in values.items()})

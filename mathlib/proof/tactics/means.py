@@ -12,7 +12,7 @@ import sympy as sp
 from sympy import Expr
 
 from ..kernel.algebra.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
-from ..kernel.algebra.terms import ordered, powers
+from ..kernel.algebra.terms import Kind, ordered, powers
 from .bench import Bench, Indices
 from .logarithms import Weighted, collected
 
@@ -54,7 +54,7 @@ def _against(bench: Bench, log: Weighted, other: Weighted, taken: Indices) -> It
         yield [
             Weighted(
                 algebra.multiply(scale, share),
-                algebra.log(share) - other.value - algebra.log(body) + log.value,
+                algebra.functions.log(share) - other.value - algebra.functions.log(body) + log.value,
                 log.bound + bound,
             )
             for (body, bound), (share, _) in zip(own, order, strict=True)
@@ -71,7 +71,7 @@ def _against_uniform(bench: Bench, log: Weighted, taken: Indices) -> list[Weight
     return [
         Weighted(
             algebra.multiply(scale, body),
-            algebra.log(body) - log.value + algebra.log(count),
+            algebra.functions.log(body) - log.value + algebra.functions.log(count),
             log.bound + bound,
         )
         for body, bound in own
@@ -83,7 +83,7 @@ def _by_own_weights(bench: Bench, log: Weighted, taken: Indices) -> list[Weighte
     algebra = bench.algebra
     weights: dict[tuple[Expr, Indices], Expr] = defaultdict(lambda: sp.S.Zero)
     for body, bound in _summands(bench, log, taken):
-        growing = bench.part(body, lambda atom: atom.kind == "exp")
+        growing = bench.part(body, lambda atom: atom.kind is Kind.EXP)
         weights[growing, bound] += body / growing
     mass = sp.Add(*(bench.total(weight, bound) for (_, bound), weight in weights.items()))
     if bench.sign(mass) != POSITIVE or all(growing == 1 for growing, _ in weights):
@@ -91,7 +91,7 @@ def _by_own_weights(bench: Bench, log: Weighted, taken: Indices) -> list[Weighte
     return [
         Weighted(
             bench.divide(algebra.multiply(log.weight, weight), mass),
-            log.value - algebra.log(mass) - algebra.log(growing),
+            log.value - algebra.functions.log(mass) - algebra.functions.log(growing),
             log.bound + bound,
         )
         for (growing, bound), weight in weights.items()
@@ -110,7 +110,7 @@ def of_products(bench: Bench, gap: Expr) -> Iterator[list[Weighted]]:
         pairs = [term.as_coeff_Mul() for term in ordered(gap + low)]
         if len(pairs) > 1 and all(c > 0 and bench.sign(m) == POSITIVE for c, m in pairs):
             mean = low.as_coeff_Mul()[1]
-            yield [Weighted(c * mean, bench.algebra.log(mean / m)) for c, m in pairs]
+            yield [Weighted(c * mean, bench.algebra.functions.log(mean / m)) for c, m in pairs]
 
 
 def of_tangents(bench: Bench, gap: Expr) -> Iterator[list[Weighted]]:
@@ -118,11 +118,11 @@ def of_tangents(bench: Bench, gap: Expr) -> Iterator[list[Weighted]]:
     algebra = bench.algebra
     opened = [bench.opened(term, algebra.free(gap)) for term in ordered(gap)[:_MAX_TERMS]]
     products = [(body, bound) for body, bound in opened if not body.is_Add]
-    parts = [(body, bench.part(body, lambda atom: atom.kind == "exp"), bound) for body, bound in products]
+    parts = [(body, bench.part(body, lambda atom: atom.kind is Kind.EXP), bound) for body, bound in products]
     anchors = (e for body, e, bound in parts if not bound and not bench.sign(body) <= NONNEGATIVE)
     for anchor in dict.fromkeys([sp.S.One, *anchors]):
         yield [
-            Weighted(algebra.multiply(body, anchor / e), algebra.log(anchor / e), bound)
+            Weighted(algebra.multiply(body, anchor / e), algebra.functions.log(anchor / e), bound)
             for body, e, bound in parts
             if e not in (1, anchor) and bench.sign(body) <= NONNEGATIVE
         ]
@@ -131,6 +131,6 @@ def of_tangents(bench: Bench, gap: Expr) -> Iterator[list[Weighted]]:
 def of_ratio(bench: Bench, gap: Expr) -> Iterator[list[Weighted]]:
     """a − b ≥ b (log a − log b), for an exponential or a root b. This leaves logarithms to be merged."""
     for low in _subtracted(bench, gap):
-        curved = any(bench.atoms[s].kind == "exp" or not e.is_Integer for s, e in powers(low).items())
+        curved = any(bench.atoms[s].kind is Kind.EXP or not e.is_Integer for s, e in powers(low).items())
         if curved and bench.sign(gap + low) == POSITIVE:
-            yield [Weighted(low, bench.algebra.log(low) - bench.algebra.log(gap + low))]
+            yield [Weighted(low, bench.algebra.functions.log(low) - bench.algebra.functions.log(gap + low))]

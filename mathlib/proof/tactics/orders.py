@@ -5,28 +5,29 @@ from contextlib import suppress
 import sympy as sp
 
 from ..errors import Undecided
+from ..kernel import Certificate
 from ..kernel.algebra.sign_sets import NONNEGATIVE
-from ..kernel.algebra.terms import ordered, powers
+from ..kernel.algebra.terms import Kind, ordered, powers
 from ..kernel.inequalities import at_each_term
-from ..kernel.theorem import Theorem
+from ..syntax.operations import Op
 from ..syntax.tree import TWO, ZERO, Claim, power
 from .bench import Bench, ascending
 from .stock import instance, roots_keep_order
 from .task import Task
 
 
-def from_both_sides(task: Task) -> Theorem:
+def from_both_sides(task: Task) -> Certificate:
     """An equation about a maximum, as two inequalities."""
     claim = task.goal.claim
     if claim.relation != "==" or not any(
-        part.op in ("max", "min") for part in task.goal.scope.reach(claim.gap)
+        part.op in (Op.MAX, Op.MIN) for part in task.goal.scope.reach(claim.gap)
     ):
         raise Undecided("two inequalities would be no easier")
     below, above = (Claim(claim.left, relation, claim.right) for relation in ("<=", ">="))
     return task.after(below, lambda rest: rest.after(above, Task.checked))
 
 
-def by_largest_term(task: Task) -> Theorem:
+def by_largest_term(task: Task) -> Certificate:
     """An inequality about a maximum, from the same about each of its terms."""
     claim = ascending(task.goal.claim)
     for gap in at_each_term(Bench(task.goal).reasoner.unfold(claim.gap)):
@@ -35,7 +36,7 @@ def by_largest_term(task: Task) -> Theorem:
     raise Undecided("no maximum can be replaced by its terms")
 
 
-def by_squaring(task: Task) -> Theorem:
+def by_squaring(task: Task) -> Certificate:
     """An inequality with a square root, from that between the squares of its sides, if those are simpler."""
     claim, bench = ascending(task.goal.claim), Bench(task.goal)
     gap = bench.algebra.fraction(bench.normal(claim.gap))[0]
@@ -56,4 +57,6 @@ def by_squaring(task: Task) -> Theorem:
 
 def _roots(bench: Bench, expr: sp.Expr) -> int:
     """How many factors of the terms are square roots."""
-    return sum(e.q == 2 and bench.atoms[s].kind != "exp" for t in ordered(expr) for s, e in powers(t).items())
+    return sum(
+        e.q == 2 and bench.atoms[s].kind is not Kind.EXP for t in ordered(expr) for s, e in powers(t).items()
+    )

@@ -6,7 +6,7 @@ import sympy as sp
 from sympy import Expr
 
 from ..kernel.algebra.sign_sets import NONNEGATIVE, POSITIVE
-from ..kernel.algebra.terms import monomial, ordered, powers
+from ..kernel.algebra.terms import Kind, monomial, ordered, powers
 from .bench import Bench, Indices, new_indices
 from .squares import Gathered, laws
 
@@ -17,7 +17,7 @@ def pairings(bench: Bench, gap: Expr) -> Iterator[Gathered]:
     """For Σ v take another factor of the same term, or weights that sum to 1."""
     free, terms = bench.algebra.free(gap), ordered(gap)
     for term in (term for term in terms if len(terms) <= _MAX_TERMS and bench.sign(term) <= NONNEGATIVE):
-        sums = [s for s, e in powers(term).items() if e == 1 and bench.atoms[s].kind == "sum"]
+        sums = [s for s, e in powers(term).items() if e == 1 and bench.atoms[s].kind is Kind.SUM]
         for first in sums[:1]:
             u, bound = bench.opened(first, free)
             others = [body for body, own in (bench.opened(s, free) for s in sums[1:]) if own == bound]

@@ -5,16 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..errors import Undecided
-from ..kernel.substitute import whole
-from ..kernel.theorem import Lemma, Slack, Theorem
+from ..kernel import Certificate, Lemma, Slack
 from ..syntax.definitions import Definitions, Named
+from ..syntax.operations import BINDERS, Op
 from ..syntax.scope import Goal
+from ..syntax.substitute import whole
 from ..syntax.tree import ONE, Claim, Node, Size
 from .bench import ascending
 from .task import Task
 
 
-def at_any_size(task: Task) -> Theorem:
+def at_any_size(task: Task) -> Certificate:
     """The goal, as an instance of the same goal with a name for each size that is a number."""
     goal = task.goal
     names: dict[Size, Size] = {size: f"•{size}" for size in goal.sizes if isinstance(size, int)}
@@ -29,15 +30,17 @@ def at_any_size(task: Task) -> Theorem:
     return task.checked(lemma)
 
 
-def _for_every_size(task: Task, general: Goal, names: Mapping[Size, Size]) -> Theorem:
+def _for_every_size(task: Task, general: Goal, names: Mapping[Size, Size]) -> Certificate:
     """The general goal. If its claim has a number that equals a size, as in log(3), that may be the size."""
 
     def counted(node: Node) -> Node:
-        if node.op == "num" and node.value in names:
-            return Node("size", name=str(names[node.value]))
-        if node.op == "pow":
+        if node.op is Op.NUM and node.value in names:
+            return Node(Op.SIZE, name=str(names[node.value]))
+        if node.op in BINDERS:
+            return node.having(counted(node.args[0]), *node.args[1:])
+        if node.op is Op.POW:
             return node.having(counted(node.args[0]), node.args[1])
-        return node if node.op in ("var", "delta") else node.having(*map(counted, node.args))
+        return node if node.op in (Op.VAR, Op.DELTA) else node.having(*map(counted, node.args))
 
     for claim in dict.fromkeys([general.claim.mapped(counted), general.claim]):
         with suppress(Undecided):
@@ -47,8 +50,10 @@ def _for_every_size(task: Task, general: Goal, names: Mapping[Size, Size]) -> Th
 
 def _needs_its_size(node: Node) -> bool:
     """Whether it is a written list, or names an entry that a shorter array would lack."""
-    numbered = node.op in ("var", "delta") and any(arg.op != "index" and arg != ONE for arg in node.args)
-    return numbered or node.op == "pick"
+    numbered = node.op in (Op.VAR, Op.DELTA) and any(
+        arg.op is not Op.INDEX and arg != ONE for arg in node.args
+    )
+    return numbered or node.op is Op.PICK
 
 
 def _general(goal: Goal, names: Mapping[Size, Size]) -> Goal:

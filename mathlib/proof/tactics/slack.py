@@ -7,9 +7,9 @@ from itertools import chain
 from sympy import Expr
 
 from ..errors import Undecided
+from ..kernel import Certificate, Slack
 from ..kernel.algebra.sign_sets import NONNEGATIVE
-from ..kernel.algebra.terms import symbols, terms
-from ..kernel.theorem import Slack, Theorem
+from ..kernel.algebra.terms import Kind, symbols, terms
 from ..syntax.tree import ONE, ZERO, Claim
 from . import gibbs, means, pairs, squares
 from .bench import Bench, ascending, summed, together
@@ -23,12 +23,12 @@ _DEPTH = 3
 Recipe = Callable[[Bench, Expr], Iterator[list[Weighted]]]
 
 
-def by_slack(task: Task) -> Theorem:
+def by_slack(task: Task) -> Certificate:
     """The goal, by log t ≤ t − 1 at each term, by a sum of squares, or by one after the other."""
     gap = ascending(task.goal.claim).gap
     bench = Bench(task.goal)
     whole = bench.normal(gap)
-    scale = bench.part(bench.common(terms(whole)), lambda atom: atom.kind == "sum")
+    scale = bench.part(bench.common(terms(whole)), lambda atom: atom.kind is Kind.SUM)
     scale = scale.as_numer_denom()[0]  # a denominator may be needed, to make weights sum to one
     found = _Search(bench).find(bench.algebra.multiply(whole, 1 / scale), _DEPTH)
     if found is None:
@@ -70,7 +70,7 @@ class _Search:
         bench = self.bench
         if bench.algebra.is_zero(rest) or all(bench.sign(term) <= NONNEGATIVE for term in terms(rest)):
             return True
-        logs = any(bench.atoms[symbol].kind in ("log", "log0") for symbol in symbols(rest))
+        logs = any(bench.atoms[symbol].kind in (Kind.LOG, Kind.LOG0) for symbol in symbols(rest))
         short = len(terms(rest)) <= (_MAX_REST_WITH_LOGS if logs else _MAX_REST)
         return short and bench.sign(rest) <= NONNEGATIVE
 

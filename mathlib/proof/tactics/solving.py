@@ -7,15 +7,16 @@ from dataclasses import replace
 import sympy as sp
 
 from ..errors import Undecided
-from ..kernel.algebra.terms import powers, symbols, terms
-from ..kernel.theorem import Theorem
+from ..kernel import Certificate
+from ..kernel.algebra.terms import Kind, powers, symbols, terms
+from ..syntax.operations import Op
 from ..syntax.scope import Goal
-from ..syntax.tree import Claim, fn
+from ..syntax.tree import Claim, apply
 from .bench import Bench
 from .task import Task
 
 
-def by_solving(task: Task) -> Theorem:
+def by_solving(task: Task) -> Certificate:
     """The goal, once the kernel has checked a solution and can put it in place of the entry."""
     solutions = list(_solutions(task.goal))
     for solution in () if task.goal.claim in solutions else solutions:
@@ -32,10 +33,10 @@ def _solutions(goal: Goal) -> Iterator[Claim]:
     bench = Bench(replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h not in equations)))
     for equation in equations:
         gap = bench.normal(equation.gap)
-        for log in (symbol for symbol in symbols(gap) if bench.atoms[symbol].kind == "log"):
+        for log in (symbol for symbol in symbols(gap) if bench.atoms[symbol].kind is Kind.LOG):
             (entry,) = bench.atoms[log].args
             slope = sp.Add(*(term / log for term in terms(gap) if powers(term).get(log) == 1))
-            if entry.is_Symbol and bench.atoms[entry].kind == "var" and 0 not in bench.sign(slope):
+            if entry.is_Symbol and bench.atoms[entry].kind is Kind.VAR and 0 not in bench.sign(slope):
                 value = bench.tree(bench.divide(bench.algebra.multiply(slope, log) - gap, slope))
                 if bench.atoms[entry].name not in value.variables:
-                    yield Claim(bench.tree(entry), "==", fn("exp", value))
+                    yield Claim(bench.tree(entry), "==", apply(Op.EXP, value))

@@ -14,7 +14,7 @@ import sympy as sp
 from sympy import Expr
 
 from ..kernel.algebra.sign_sets import NONNEGATIVE, POSITIVE
-from ..kernel.algebra.terms import Atom, ordered, powers, symbols
+from ..kernel.algebra.terms import Atom, Kind, ordered, powers, symbols
 from ..syntax.tree import Node, Size
 from .bench import Bench, Indices, new_indices
 
@@ -68,7 +68,7 @@ def _pulled(bench: Bench, term: Expr, bound: Indices, free: frozenset[Node]) -> 
 
 
 def _sums(bench: Bench, expr: Expr) -> list[Atom]:
-    return [bench.atoms[symbol] for symbol in symbols(expr) if bench.atoms[symbol].kind == "sum"]
+    return [bench.atoms[symbol] for symbol in symbols(expr) if bench.atoms[symbol].kind is Kind.SUM]
 
 
 def laws(bench: Bench, gap: Expr, bound: Indices) -> Iterator[Expr]:
@@ -79,7 +79,7 @@ def laws(bench: Bench, gap: Expr, bound: Indices) -> Iterator[Expr]:
     bodies = []
     for atom in (bench.atoms[symbol] for symbol in dict.fromkeys([*below, *algebra.equations.values])):
         related = all(inner.name in names for arg in atom.args for inner in algebra.inside(arg))
-        if atom.kind == "sum" and [i.size for i in atom.indices] == [i.size for i in bound] and related:
+        if atom.kind is Kind.SUM and [i.size for i in atom.indices] == [i.size for i in bound] and related:
             ways = [{}] if atom.free <= free else algebra.rename.instances(atom.free, free)
             inner = dict(zip(atom.indices, bound, strict=True))
             bodies += [algebra.rename(atom.args[0], way | inner) for way in ways][:2]
@@ -99,5 +99,5 @@ def _averaged(bench: Bench, terms: list[tuple[Expr, int]], bound: Indices, law: 
 
 def with_whole_squares(bench: Bench, body: Expr) -> Expr:
     """The body with |u|² for u² if it holds |u|, so that it can be factorised. The normal form prefers u²."""
-    sizes = [s for s in symbols(body) if bench.atoms[s].kind == "Abs" and bench.atoms[s].args[0].is_Symbol]
+    sizes = [s for s in symbols(body) if bench.atoms[s].kind is Kind.ABS and bench.atoms[s].args[0].is_Symbol]
     return body.xreplace({bench.atoms[size].args[0] ** 2: size**2 for size in sizes})

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ..kernel import theorem as kernel
-from ..kernel.substitute import substitute
-from ..kernel.theorem import Lemma, Slack, Theorem
+from .. import kernel
+from ..kernel import Certificate, Lemma, Slack
 from ..syntax.definitions import Definitions
 from ..syntax.parser import parse_claim
-from ..syntax.scope import Goal, Named, Scope, Variable
+from ..syntax.scope import Domain, Goal, Named, Scope, Variable
+from ..syntax.substitute import substitute
 from ..syntax.tree import Node, div, mul, var
 from .adviser import Adviser
 from .bench import ascending
@@ -17,25 +17,25 @@ from .task import assuming
 LOG_BOUND = "log-bound"
 
 
-def instance(theorem: Theorem, **values: Node) -> Lemma:
+def instance(theorem: Certificate, **values: Node) -> Lemma:
     """A theorem about single numbers, at these values."""
     return Lemma(theorem, Named(values), Named())
 
 
-def slack_of(theorem: Theorem, **values: Node) -> Slack:
+def slack_of(theorem: Certificate, **values: Node) -> Slack:
     """The larger side less the smaller, in an inequality about single numbers, at these values."""
     gap = ascending(theorem.statement.parts[0].claim).gap
     return Slack(substitute(gap, dict(values.items())), (instance(theorem, **values),))
 
 
-def _goal(claim: str, *hypotheses: str, **domains: str) -> Goal:
+def _goal(claim: str, *hypotheses: str, **domains: Domain) -> Goal:
     variables = Named((name, Variable(var(name), domain)) for name, domain in domains.items())
     scope = Scope(variables=variables, zero_log_zero=True)
     given = tuple(parse_claim(scope, hypothesis) for hypothesis in hypotheses)
     return Goal(parse_claim(scope, claim), variables, given, Definitions(), ())
 
 
-def _by_cases(goal: Goal, *splits: Sequence[str], last: Sequence[Lemma] = ()) -> Theorem:
+def _by_cases(goal: Goal, *splits: Sequence[str], last: Sequence[Lemma] = ()) -> Certificate:
     """The last case of each split is split again by the next, and the last of all may need lemmas."""
     if not splits:
         return kernel.prove(goal.scope, goal, last, Adviser())
@@ -45,7 +45,7 @@ def _by_cases(goal: Goal, *splits: Sequence[str], last: Sequence[Lemma] = ()) ->
 
 
 @cache
-def log_bound() -> Theorem:
+def log_bound() -> Certificate:
     """log t ≤ t − 1. It alone has a label, as it alone is a result of the book."""
     goal = _goal("log(t) <= t - 1", t="positive")
     proof = kernel.prove(goal.scope, goal, [], Adviser())
@@ -53,7 +53,7 @@ def log_bound() -> Theorem:
 
 
 @cache
-def log_bound_with_zeros(count: int) -> Theorem:
+def log_bound_with_zeros(count: int) -> Certificate:
     """s a log(a / b) ≥ s (a − b), where s and a may be zero.
 
     b is a positive c times this many factors u0, u1, ..., which may be zero too, but only where s a is.
@@ -61,14 +61,14 @@ def log_bound_with_zeros(count: int) -> Theorem:
     factors = [f"u{place}" for place in range(count)]
     logs = "".join(f" - s * a * log({u})" for u in factors)
     claim = f"s * a * log(a / c){logs} >= s * (a - {' * '.join(['c', *factors])})"
-    domains = dict.fromkeys(["s", "a", *factors], "nonnegative")
+    domains: dict[str, Domain] = dict.fromkeys(["s", "a", *factors], "nonnegative")
     goal = _goal(claim, *(f"{u} >= s * a" for u in factors), c="positive", **domains)
     lemma = instance(log_bound(), t=div(mul(*map(var, ["c", *factors])), var("a")))
     return _by_cases(goal, ["s == 0", "s > 0"], ["a == 0", "a > 0"], last=[lemma])
 
 
 @cache
-def roots_keep_order(relation: str) -> Theorem:
+def roots_keep_order(relation: str) -> Certificate:
     """If a² ≤ b² and b is not negative, then a ≤ b. Likewise for <."""
     goal = _goal(f"a {relation} b", f"a**2 {relation} b**2", a="real", b="nonnegative")
     return _by_cases(goal, ["a + b > 0", "a + b == 0", "a + b < 0"])

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from .. import kernel
 from ..errors import Undecided
-from ..kernel import theorem as kernel
+from ..kernel import Certificate, Lemma
 from ..kernel.algebra.readback import tree
 from ..kernel.algebra.sign_sets import ZERO_SIGN
 from ..kernel.reasoner import Reasoner
 from ..kernel.switches import steady_parts
-from ..kernel.theorem import Lemma, Theorem
 from ..kernel.unfold import Unfolder
+from ..syntax.operations import ANALYTIC, FUNCTIONS, Op
 from ..syntax.scope import Goal, Scope
-from ..syntax.tree import ALLOWED, ANALYTIC, IMAGINARY, ONE, ZERO, Claim, num
+from ..syntax.tree import ALLOWED, IMAGINARY, ONE, ZERO, Claim, num
 from .adviser import Adviser
 from .orders import by_largest_term, by_squaring, from_both_sides
 from .sizes import at_any_size
@@ -22,7 +23,7 @@ from .solving import by_solving
 from .task import Prover, Task, assuming
 
 
-def prove(scope: Scope, goal: Goal, lemmas: Sequence[Lemma] = (), *, persist: bool = True) -> Theorem:
+def prove(scope: Scope, goal: Goal, lemmas: Sequence[Lemma] = (), *, persist: bool = True) -> Certificate:
     """The goal as a theorem, or `Undecided` with what stopped the direct attempt."""
     if not persist:
         return kernel.prove(scope, goal, lemmas, Adviser(), expanding=_needs_expanding(goal))
@@ -36,7 +37,7 @@ def prove(scope: Scope, goal: Goal, lemmas: Sequence[Lemma] = (), *, persist: bo
         raise obstacle from None
 
 
-def _plainly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem:
+def _plainly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
     """By the kernel's rules alone, if need be in each of several cases."""
     first = _needs_expanding(goal)
     if _has_nested_kinks(goal):  # the kernel would spend long on them before it gave up
@@ -53,9 +54,9 @@ def _plainly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem:
         raise obstacle from None
 
 
-def _by_tactics(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem:
+def _by_tactics(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
     """By the first tactic whose proposal the kernel accepts."""
-    if any(part.op == "limit" for part in goal.scope.reach(goal.claim.gap)):
+    if any(part.op is Op.LIMIT for part in goal.scope.reach(goal.claim.gap)):
         with suppress(Undecided):
             return _by_cases(scope, goal, lemmas, _in_each_order, _ties(goal))
     for tactic in (at_any_size, by_squaring, by_slack, by_solving, by_largest_term, from_both_sides):
@@ -64,14 +65,14 @@ def _by_tactics(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem:
     return _by_cases(scope, goal, lemmas, _briefly, _splits(goal))
 
 
-def _briefly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem:
+def _briefly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
     """A part of a tactic's proof: by one direct attempt, or else by the tactics."""
     with suppress(Undecided):
         return kernel.prove(scope, goal, lemmas, Adviser(), expanding=_needs_expanding(goal))
     return _by_tactics(scope, goal, lemmas)
 
 
-def _in_each_order(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem:
+def _in_each_order(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
     """A limit is slow to fail, so every order is settled before it is tried."""
     if ties := [split for split in _ties(goal) if not set(split) & set(goal.hypotheses)]:
         return _by_cases(scope, goal, lemmas, _in_each_order, ties)
@@ -80,7 +81,7 @@ def _in_each_order(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Theorem
 
 def _by_cases(
     scope: Scope, goal: Goal, lemmas: Sequence[Lemma], prover: Prover, splits: Iterable[list[Claim]]
-) -> Theorem:
+) -> Certificate:
     """By the first of these splits that has not been made yet."""
     claims = next((split for split in splits if not set(split) & set(goal.hypotheses)), None)
     if claims is None:
@@ -94,11 +95,13 @@ def _may_expand(goal: Goal) -> bool:
     unfold = Unfolder(goal.definitions).unfold
     parts = {part for claim in (goal.claim, *goal.hypotheses) for part in unfold(claim.gap).walk()}
     curved = (
-        part.args[-1] if part.op == "div" else part for part in parts if part.op in ("fn", "pow", "div")
+        part.args[-1] if part.op is Op.DIV else part
+        for part in parts
+        if part.op in (*FUNCTIONS, Op.POW, Op.DIV)
     )
     return (
-        any(part.kind in ("Abs", "step", "sin", "cos", "const", *ANALYTIC) for part in parts)
-        or any("delta" in part.ops for part in curved)
+        any(part.op in (Op.ABS, Op.STEP, Op.SIN, Op.COS, Op.PI, Op.IMAGINARY, *ANALYTIC) for part in parts)
+        or any(Op.DELTA in part.ops for part in curved)
         or any(variable.domain == "indicator" for variable in goal.variables.values())
         or any(hypothesis.relation == "==" for hypothesis in goal.hypotheses)
     )
@@ -108,14 +111,14 @@ def _has_nested_kinks(goal: Goal) -> bool:
     """Whether a claim about single numbers has one absolute value within another."""
     gap = Unfolder(goal.definitions).unfold(goal.claim.gap)
     return not goal.sizes and any(
-        part.kind == "Abs" and "Abs" in part.args[0].ops for part in steady_parts(gap)
+        part.op is Op.ABS and Op.ABS in part.args[0].ops for part in steady_parts(gap)
     )
 
 
 def _needs_expanding(goal: Goal) -> bool:
     """An antiderivative of a wave rarely checks without the addition formulas."""
-    integrands = [part for part in goal.scope.reach(goal.claim.gap) if part.op == "integral"]
-    return any(part.kind in ("sin", "cos") or part == IMAGINARY for part in goal.scope.reach(*integrands))
+    integrands = [part for part in goal.scope.reach(goal.claim.gap) if part.op is Op.INTEGRAL]
+    return any(part.op in (Op.SIN, Op.COS) or part == IMAGINARY for part in goal.scope.reach(*integrands))
 
 
 def without_calculus(goal: Goal) -> Goal:
@@ -130,11 +133,19 @@ def without_calculus(goal: Goal) -> Goal:
     return attempt(expanding=not _needs_expanding(goal))
 
 
+def is_real(goal: Goal) -> bool:
+    """True only if the gap of a claim is shown to be real."""
+    with suppress(Undecided):
+        reasoner = Reasoner(goal, Adviser())
+        return reasoner.known.is_real(reasoner.unfold(goal.claim.gap))
+    return False
+
+
 def _ties(goal: Goal) -> Iterator[list[Claim]]:
     """A limit may depend on which of two numbers is the larger, and be different again where they tie."""
     reasoner = Reasoner(goal, Adviser())
     known, gap = reasoner.known, reasoner.unfold(goal.claim.gap)
-    compared = [part.args[0] for part in steady_parts(gap) if part.kind == "Abs"]
+    compared = [part.args[0] for part in steady_parts(gap) if part.op is Op.ABS]
     compared += [reasoner.unfold(h.gap) for h in goal.hypotheses if h.relation in ("<=", ">=")]
     for node in compared:
         if not node.free and len(signs := known.sign(node)) > 1:
@@ -177,7 +188,7 @@ def _kinks(reasoner: Reasoner) -> Iterator[list[Claim]]:
     """The two sides of each absolute value or step whose sign is open, innermost first."""
     known, goal = reasoner.known, reasoner.goal
     for part in steady_parts(reasoner.unfold(goal.claim.gap)):
-        if part.kind in ("Abs", "step") and not part.free and known.is_defined(part):
+        if part.op in (Op.ABS, Op.STEP) and not part.free and known.is_defined(part):
             sign = known.sign(part.args[0])
-            if -1 in sign and (1 in sign or (0 in sign and part.kind == "step")):
+            if -1 in sign and (1 in sign or (0 in sign and part.op is Op.STEP)):
                 yield [Claim(part.args[0], relation, ZERO) for relation in (">=", "<")]

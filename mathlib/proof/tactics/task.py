@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..kernel import theorem as kernel
-from ..kernel.theorem import Lemma, Slack, Theorem
+from .. import kernel
+from ..kernel import Certificate, Lemma, Slack
 from ..syntax.scope import Goal, Scope
 from ..syntax.tree import Claim
 from .adviser import Adviser
 
-Prover = Callable[[Scope, Goal, Sequence[Lemma]], Theorem]
+Prover = Callable[[Scope, Goal, Sequence[Lemma]], Certificate]
 
 
 def assuming(goal: Goal, claim: Claim) -> Goal:
@@ -26,15 +26,15 @@ class Task(NamedTuple):
     lemmas: tuple[Lemma, ...]
     prover: Prover
 
-    def checked(self, *found: Lemma, slack: Slack | None = None) -> Theorem:
+    def checked(self, *found: Lemma, slack: Slack | None = None) -> Certificate:
         """The goal, by the kernel's rules and what a tactic has found."""
         return kernel.prove(self.scope, self.goal, [*self.lemmas, *found], Adviser(), slack=slack)
 
-    def aside(self, claim: Claim) -> Theorem:
+    def aside(self, claim: Claim) -> Certificate:
         """Another claim under the same hypotheses."""
         return self.prover(self.scope, replace(self.goal, claim=claim), self.lemmas)
 
-    def after(self, claim: Claim, finish: Callable[["Task"], Theorem]) -> Theorem:
+    def after(self, claim: Claim, finish: Callable[["Task"], Certificate]) -> Certificate:
         """The goal, by first proving a claim and then assuming it."""
         first = self.aside(claim)
         then = finish(self._replace(goal=assuming(self.goal, claim)))

@@ -3,9 +3,9 @@
 from mathlib.proof.errors import Undecided
 from mathlib.proof.kernel.calculus.advice import Piece, Tabled, Tail
 from mathlib.proof.kernel.reasoner import Reasoner
-from mathlib.proof.kernel.substitute import substitute
 from mathlib.proof.kernel.unfold import Unfolder
 from mathlib.proof.syntax.parser import parse_expression
+from mathlib.proof.syntax.substitute import substitute
 from mathlib.proof.syntax.tree import INFINITY, neg, var
 from tests.proof.calculus.trial import context
 from tests.proof.helpers import goal_of

@@ -17,12 +17,14 @@ NAMES = {
 NAMES |= {"Abs": abs, "Max": max, "Min": min, "oo": mp.inf, "I": mp.j, "mpf": mp.mpf}
 
 OPERATIONS = NAMES | {
-    "add": lambda *terms: mp.fsum(terms),
-    "mul": lambda *factors: mp.fprod(factors),
-    "neg": lambda a: -a,
-    "div": lambda a, b: a / b,
-    "pow": lambda a, b: a**b,
+    "+": lambda *terms: mp.fsum(terms),
+    "*": lambda *factors: mp.fprod(factors),
+    "-": lambda a: -a,
+    "/": lambda a, b: a / b,
+    "**": lambda a, b: a**b,
     "where": lambda value, *_: value,
+    "real": mp.re,
+    "whole": lambda a: a,
 }
 
 
@@ -48,12 +50,12 @@ def value_of(text, point):
 
 def value_of_tree(node, point):
     """A value that the kernel gave. It has digits to spare, since its terms may all but cancel."""
-    if node.op == "num":
+    if node.op.text == "number":
         return mp.mpf(node.value)
-    if node.op in ("var", "const"):
-        return (NAMES | point)[node.name]
+    if node.op.text in ("variable", "pi", "I", "oo"):
+        return (NAMES | point)[node.name or node.op.text]
     with mp.workdps(200):
-        return OPERATIONS[node.kind](*(value_of_tree(arg, point) for arg in node.args))
+        return OPERATIONS[node.op.text](*(value_of_tree(arg, point) for arg in node.args))
 
 
 def limit(f, ends):

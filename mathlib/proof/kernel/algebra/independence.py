@@ -3,20 +3,24 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr
 
+from ...syntax.operations import Op
+from ...syntax.substitute import axes, entry
 from ...syntax.tree import OUTCOME, PROBABILITY, Node
-from ..substitute import axes, entry
-from .interface import Bound, Forms
-from .terms import Atom, powers
+from .terms import Atom, Bound, Kind, powers
+
+if TYPE_CHECKING:
+    from .algebra import Algebra
 
 
 class Independence:
     """Each family names random variables whose entries are all independent of each other."""
 
-    def __init__(self, algebra: Forms) -> None:
+    def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
         self._families: list[set[str]] = []
 
@@ -39,14 +43,14 @@ class Independence:
         if not self._families or len(outcomes) != 1:
             return None
         (outcome,) = outcomes
-        weight = algebra.symbol(Atom("var", PROBABILITY.name, indices=(outcome,)))
+        weight = algebra.symbol(Atom(Kind.VAR, PROBABILITY.name, indices=(outcome,)))
         if powers(term).get(weight) != 1:
             return None
         parts: dict[Atom, Expr] = defaultdict(lambda: sp.S.One)
         for symbol, exponent in powers(term / weight).items():
             if outcome in algebra.atoms[symbol].free:
-                random = [a for a in algebra.inside(symbol) if outcome in a.free and not a.args]
-                steady = all(a.kind == "var" and a.free <= algebra.atoms[symbol].free for a in random)
+                random = [a for a in algebra.inside(symbol) if outcome in a.free - a.captured and not a.args]
+                steady = all(a.kind is Kind.VAR and not a.captured for a in random)
                 if len(set(random)) != 1 or not steady:
                     return None
                 parts[random[0]] *= symbol**exponent
@@ -56,13 +60,13 @@ class Independence:
         apart, same = sp.S.One, sp.S.Zero
         for first, second in combinations(parts, 2):
             if first.name == second.name:
-                equal = algebra.multiply(*map(algebra.delta, first.indices, second.indices))
+                equal = algebra.multiply(*map(algebra.switching.delta, first.indices, second.indices))
                 pairs = [
-                    sorted(pair, key=lambda i: i.op != "index")
+                    sorted(pair, key=lambda i: i.op is not Op.INDEX)
                     for pair in zip(first.indices, second.indices, strict=True)
                 ]
                 merged = (
-                    algebra.rename(term, {old: new for old, new in pairs if old.op != "num"})
+                    algebra.rename(term, {old: new for old, new in pairs if old.op is not Op.NUM})
                     if equal != 0
                     else equal
                 )
@@ -81,5 +85,5 @@ def _names(arrays: Sequence[Node]) -> list[str]:
     return [
         node.name
         for node, own in entries
-        if node.op == "var" and list(node.args) == own == list(dict.fromkeys(own))
+        if node.op is Op.VAR and list(node.args) == own == list(dict.fromkeys(own))
     ]

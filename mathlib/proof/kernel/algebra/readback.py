@@ -1,15 +1,35 @@
 """From a normal form back to a core tree: to tell the reader what is left over, or to reason on from it."""
 
 from collections.abc import Sequence
+from typing import assert_never
 
 from sympy import Expr, Rational
 
-from ...syntax.tree import ONE, OUTCOME, Node, add, div, fn, mul, neg, num, power, ratio
-from ..substitute import fresh
-from .terms import Atom, Polynomials, ordered, powers
+from ...syntax.operations import Op
+from ...syntax.scope import sort_of
+from ...syntax.substitute import fresh
+from ...syntax.tree import (
+    IMAGINARY,
+    ONE,
+    OUTCOME,
+    PI,
+    Node,
+    add,
+    apply,
+    count,
+    div,
+    mul,
+    neg,
+    num,
+    power,
+    ratio,
+    var,
+)
+from .algebra import Algebra
+from .terms import Atom, Kind, ordered, powers
 
 
-def tree(algebra: Polynomials, expr: Expr, indices: Sequence[Node] = ()) -> Node:
+def tree(algebra: Algebra, expr: Expr, indices: Sequence[Node] = ()) -> Node:
     """A tree that equals `expr` wherever the tree is defined. Sums are over `indices` while they last."""
     return _Reader(algebra, [OUTCOME, *indices]).polynomial(expr, {i: i for i in algebra.free(expr)})
 
@@ -17,13 +37,13 @@ def tree(algebra: Polynomials, expr: Expr, indices: Sequence[Node] = ()) -> Node
 class _Reader:
     """`names` maps each index in scope to the index that stands for it in the tree."""
 
-    def __init__(self, algebra: Polynomials, indices: Sequence[Node]) -> None:
+    def __init__(self, algebra: Algebra, indices: Sequence[Node]) -> None:
         self.algebra, self.indices = algebra, indices
 
     def polynomial(self, expr: Expr, names: dict[Node, Node]) -> Node:
         """A sum of terms, with the negative ones last."""
         return add(
-            *sorted((self.term(term, names) for term in ordered(expr)[::-1]), key=lambda t: t.op == "neg")
+            *sorted((self.term(term, names) for term in ordered(expr)[::-1]), key=lambda t: t.op is Op.NEG)
         )
 
     def term(self, term: Expr, names: dict[Node, Node]) -> Node:
@@ -39,35 +59,45 @@ class _Reader:
 
     def power(self, atom: Atom, exponent: Rational, names: dict[Node, Node]) -> Node:
         """A power of one atom."""
-        if atom.kind == "exp":
-            return fn("exp", self.polynomial(atom.args[0] * exponent, names))
+        if atom.kind is Kind.EXP:
+            return apply(Op.EXP, self.polynomial(atom.args[0] * exponent, names))
         base, times = self.atom(atom, names), ratio(exponent.p, exponent.q)
         return base if times == ONE else power(base, times)
 
     def atom(self, atom: Atom, names: dict[Node, Node]) -> Node:
         """What an atom stands for."""
-        if atom.kind == "sum":
+        if atom.kind is Kind.SUM:
             return self.sum(atom, names)
         args = [self.polynomial(arg, names) for arg in atom.args]
         indices = tuple(self.subscript(index, names) for index in atom.indices)
         match atom.kind:
-            case "var" | "delta" | "size" | "const":
-                return Node(atom.kind, indices, atom.name)
-            case "index":
+            case Kind.VAR:
+                return var(atom.name, *indices, sort=sort_of(self.algebra.domains[atom.name]))
+            case Kind.SIZE:
+                return count(atom.name)
+            case Kind.CONST:
+                return PI if atom.name == "pi" else IMAGINARY
+            case Kind.INDEX:
                 return indices[0]
-            case "group":
+            case Kind.DELTA:
+                return apply(Op.DELTA, *indices)
+            case Kind.GROUP:
                 return args[0]
-            case "zero":
-                return mul(fn("step", args[0]), fn("step", neg(args[0])))
-            case "power":
+            case Kind.ZERO:
+                return mul(apply(Op.STEP, args[0]), apply(Op.STEP, neg(args[0])))
+            case Kind.POWER:
                 return power(*args)
-        return fn("log" if atom.kind == "log0" else atom.kind, *args)
+            case Kind.LOG | Kind.LOG0:
+                return apply(Op.LOG, *args)
+            case Kind.EXP | Kind.ABS | Kind.SIN | Kind.COS | Kind.STEP | Kind.FACTORIAL:
+                return apply(Op[atom.kind.name], *args)
+        assert_never(atom.kind)
 
     def subscript(self, index: Node, names: dict[Node, Node]) -> Node:
         """An index under its name in the tree, or the number that a place stands for."""
-        if index.op != "place":
+        if index.op is not Op.PLACE:
             return names.get(index, index)
-        return Node("place", (self.polynomial(self.algebra.places[index], names),), size=index.size)
+        return Node(Op.PLACE, (self.polynomial(self.algebra.places[index], names),), size=index.size)
 
     def sum(self, atom: Atom, names: dict[Node, Node]) -> Node:
         """A sum, over indices that capture nothing."""
@@ -78,5 +108,5 @@ class _Reader:
             inner[index] = next((c for c in choices if c not in taken), fresh(choices[0], taken))
         body = self.polynomial(atom.args[0], inner)
         for index in reversed(atom.indices):
-            body = Node("sum", (body, inner[index]))
+            body = Node(Op.SUM, (body, inner[index]))
         return body

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterator
 from itertools import product
+from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr, Symbol
 
+from ...syntax.operations import Op
 from ...syntax.tree import ONE, Node, by_name
-from .interface import Forms, Renaming
-from .terms import powers, terms
+from .terms import Kind, Renaming, powers, terms
+
+if TYPE_CHECKING:
+    from .algebra import Algebra
 
 
 class Renamer:
     """What holds for all values of an index holds at another index of the same range, and at 1."""
 
-    def __init__(self, algebra: Forms) -> None:
+    def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
         self._done: dict[tuple[Expr, frozenset[tuple[Node, Node]]], Expr] = {}
         self._pending: set[Symbol] = set()
@@ -45,15 +49,15 @@ class Renamer:
 
     def subscript(self, index: Node, renaming: Renaming) -> Node:
         """Rename one subscript, or the indices within it."""
-        if index in renaming or index.op != "place":
+        if index in renaming or index.op is not Op.PLACE:
             return renaming.get(index, index)
-        return self.algebra.place(self(self.algebra.places[index], renaming), index.size)
+        return self.algebra.switching.place(self(self.algebra.places[index], renaming), index.size)
 
     def _polynomial(self, expr: Expr, renaming: Renaming) -> Expr:
         """Rename each atom of each term."""
 
         def renamed(term: Expr) -> Expr:
-            factors = (self.algebra.power(self(s, renaming), e) for s, e in powers(term).items())
+            factors = (self.algebra.functions.power(self(s, renaming), e) for s, e in powers(term).items())
             return self.algebra.multiply(term.as_coeff_Mul()[0], *factors)
 
         return sp.Add(*map(renamed, terms(expr)))
@@ -71,7 +75,7 @@ class Renamer:
     def _rebuilt(self, symbol: Symbol, renaming: Renaming) -> Expr:
         """The normal form of an atom whose parts have been renamed."""
         algebra, atom = self.algebra, self.algebra.atoms[symbol]
-        if atom.kind == "sum":
+        if atom.kind is Kind.SUM:
             return algebra.sums.total(*algebra.sums.opened(atom, renaming))
         args = tuple(self(arg, renaming) for arg in atom.args)
         indices = tuple(self.subscript(index, renaming) for index in atom.indices)

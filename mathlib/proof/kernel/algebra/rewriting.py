@@ -3,20 +3,23 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr, Symbol
 
 from ...syntax.tree import by_name
-from .interface import Forms, Renaming
 from .sign_sets import POSITIVE, ZERO_SIGN
-from .terms import Atom, powers, symbols, terms
+from .terms import Atom, Kind, Renaming, powers, symbols, terms
+
+if TYPE_CHECKING:
+    from .algebra import Algebra
 
 
 class Equations:
     """Equals may replace equals. An atom is solved for if its slope is never 0 and it has every index."""
 
-    def __init__(self, algebra: Forms) -> None:
+    def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
         self.values: dict[Symbol, Expr] = {}  # each atom equals its value, for all values of its indices
         self._aside: set[Symbol] = set()
@@ -25,7 +28,7 @@ class Equations:
     def rewritten(self, symbol: Symbol) -> Expr:
         """The atom, or what a hypothesis says that it equals."""
         algebra, atom = self.algebra, self.algebra.atoms[symbol]
-        if atom.kind == "var" and atom.name in self._symmetric:
+        if atom.kind is Kind.VAR and atom.name in self._symmetric:
             indices, (a, b) = list(atom.indices), self._symmetric[atom.name]
             indices[a], indices[b] = sorted([indices[a], indices[b]], key=lambda i: (i.name, i.value))
             symbol = algebra.symbol(atom._replace(indices=tuple(indices)))
@@ -57,7 +60,7 @@ class Equations:
     def _spelt_with(self, atom: Atom, renaming: Renaming) -> Expr:
         """The atom with its indices renamed, and not rewritten."""
         algebra = self.algebra
-        if atom.kind == "sum":
+        if atom.kind is Kind.SUM:
             return algebra.sums.named(*algebra.sums.opened(atom, renaming))
         args = tuple(algebra.rename(arg, renaming) for arg in atom.args)
         indices = tuple(algebra.rename.subscript(index, renaming) for index in atom.indices)
@@ -67,7 +70,7 @@ class Equations:
         """Turn the equation into a rule if that can be done, and otherwise keep it as a fact."""
         algebra = self.algebra
         for atom in (algebra.atoms[symbol] for symbol in symbols(expr)):
-            if atom.kind == "delta" and _is_general(atom):  # it holds on the diagonal too
+            if atom.kind is Kind.DELTA and _is_general(atom):  # it holds on the diagonal too
                 self.assume_zero(algebra.rename(expr, {atom.indices[1]: atom.indices[0]}))
                 break
         if self._solve(expr) or self._as_indicator(expr) or self._as_symmetry(expr):
@@ -76,28 +79,33 @@ class Equations:
         if len(terms(expr)) == 2:  # two equal products have equal logarithms, and equal powers
             low, high = sorted(terms(expr), key=lambda term: term.as_coeff_Mul()[0])
             if algebra.signs.of(-low) == algebra.signs.of(high) == POSITIVE:
-                self._solve(algebra.log(high) - algebra.log(-low))
+                self._solve(algebra.functions.log(high) - algebra.functions.log(-low))
             elif (degree := math.lcm(*(e.q for t in (low, high) for e in powers(t).values()))) > 1:
                 self._solve(algebra.raised(high, degree) - algebra.raised(-low, degree))
 
     def _solve(self, expr: Expr) -> bool:
-        """Solve for one atom: a sum for preference, or else the variable that was declared last."""
+        """Solve for one atom: a sum for preference, or else the variable that was declared last.
+
+        In an equation that is not whole, a whole variable comes last, so that it keeps its sort.
+        """
         algebra = self.algebra
         latest = {name: place for place, name in enumerate(algebra.domains)}
 
-        def preference(symbol: Symbol) -> tuple[bool, int, int]:
+        def preference(symbol: Symbol) -> tuple[bool, bool, int, int]:
             atom = algebra.atoms[symbol]
-            return atom.kind == "sum", latest.get(atom.name, -1), len(symbol.name)
+            keeps_its_sort = not algebra.is_whole(symbol) or algebra.is_whole(expr)
+            return atom.kind is Kind.SUM, keeps_its_sort, latest.get(atom.name, -1), len(symbol.name)
 
         for symbol in sorted(symbols(expr), key=preference)[::-1]:
             atom = algebra.atoms[symbol]
             having = [term for term in terms(expr) if symbol in term.free_symbols]
-            if atom.kind not in ("sum", "var", "log") or any(powers(t)[symbol] != 1 for t in having):
+            if atom.kind not in (Kind.SUM, Kind.VAR, Kind.LOG) or any(powers(t)[symbol] != 1 for t in having):
                 continue
             slope, rest = sp.Add(*(term / symbol for term in having)), expr - sp.Add(*having)
             others = [*algebra.inside(slope), *algebra.inside(rest)]
             circular = atom in others or any(
-                atom.kind == o.kind == "var" and o.name == atom.name and (o.free or atom.free) for o in others
+                atom.kind is o.kind is Kind.VAR and o.name == atom.name and (o.free or atom.free)
+                for o in others
             )
             if not circular and algebra.free(expr) <= atom.free and 0 not in algebra.signs.of(slope):
                 known = algebra.signs.of(symbol)
@@ -114,10 +122,10 @@ class Equations:
     def _withdraw(self, solved: Atom) -> list[Expr]:
         """Take back, as equations, the rules for sums that mention a variable which now has a value."""
         algebra, equations = self.algebra, []
-        for pattern, value in list(self.values.items()) if solved.kind == "var" else ():
-            names = {atom.name for atom in algebra.inside(pattern - value) if atom.kind == "var"}
+        for pattern, value in list(self.values.items()) if solved.kind is Kind.VAR else ():
+            names = {atom.name for atom in algebra.inside(pattern - value) if atom.kind is Kind.VAR}
             if (
-                algebra.atoms[pattern].kind == "sum"
+                algebra.atoms[pattern].kind is Kind.SUM
                 and solved.name in names
                 and len(solved.free) == len(solved.indices)
             ):
@@ -129,7 +137,7 @@ class Equations:
         algebra = self.algebra
         for symbol in symbols(expr):
             atom = algebra.atoms[symbol]
-            every_entry = atom.kind == "var" and _is_general(atom)
+            every_entry = atom.kind is Kind.VAR and _is_general(atom)
             if every_entry and expr in (symbol**2 - symbol, symbol - symbol**2):
                 algebra.domains[atom.name] = "indicator"
                 algebra.rename.forget()
@@ -143,7 +151,7 @@ class Equations:
         if len(pair) != 2 or expr.as_content_primitive()[1] not in (pair[0] - pair[1], pair[1] - pair[0]):
             return False
         one, other = (algebra.atoms[symbol] for symbol in pair)
-        same = one.kind == other.kind == "var" and (one.name, one.free) == (other.name, other.free)
+        same = one.kind is other.kind is Kind.VAR and (one.name, one.free) == (other.name, other.free)
         if not same or not _is_general(one) or not _is_general(other) or one.name in self._symmetric:
             return False
         places = [place for place, index in enumerate(one.indices) if index != other.indices[place]]
@@ -157,7 +165,7 @@ class Equations:
         """A sum that has been replaced by its value still bounds its terms: q[i] <= 1 in a distribution."""
         algebra = self.algebra
         for symbol, value in list(self.values.items()):
-            if algebra.atoms[symbol].kind == "sum":
+            if algebra.atoms[symbol].kind is Kind.SUM:
                 for part, sign in algebra.signs.parts(algebra.atoms[symbol]):
                     algebra.signs.assume(value - part, sign)
 

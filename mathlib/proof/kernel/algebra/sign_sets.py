@@ -10,7 +10,7 @@ ANY, NONZERO = frozenset({-1, 0, 1}), frozenset({-1, 1})
 POSITIVE, NONNEGATIVE, NONPOSITIVE = frozenset({1}), frozenset({0, 1}), frozenset({-1, 0})
 NEGATIVE, ZERO_SIGN = frozenset({-1}), frozenset({0})
 DOMAINS = {"real": ANY, "integer": ANY, "positive": POSITIVE} | dict.fromkeys(
-    ["nonnegative", "indicator", "whole"], NONNEGATIVE
+    ["nonnegative", "indicator", "natural"], NONNEGATIVE
 )
 
 

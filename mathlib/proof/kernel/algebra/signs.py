@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
+from typing import TYPE_CHECKING, assert_never
 
 import sympy as sp
 from sympy import Expr, Symbol
 
 from ...intervals import constant_sign
+from ...syntax.operations import Op
+from ...syntax.tree import Node
 from . import radicals
-from .interface import Forms
 from .sign_sets import (
     ANY,
     DOMAINS,
@@ -27,16 +29,19 @@ from .sign_sets import (
     summed,
     times,
 )
-from .terms import Atom, monomial, ordered, powers, symbols, terms
+from .terms import Atom, Kind, monomial, ordered, powers, symbols, terms
 
-_EVALUABLE = ("exp", "log", "Abs", "sin", "cos")
+if TYPE_CHECKING:
+    from .algebra import Algebra
+
+_EVALUABLE = (Kind.EXP, Kind.LOG, Kind.ABS, Kind.SIN, Kind.COS)
 _MAX_HALF_TURNS = 64
 
 
 class Signs:
     """Each argument below holds wherever the expression is defined, so their answers are intersected."""
 
-    def __init__(self, algebra: Forms) -> None:
+    def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
         self.facts: list[tuple[Expr, Sign]] = []  # each holds for all values of its indices
         self._known: dict[Expr, Sign] = {}
@@ -72,7 +77,7 @@ class Signs:
             atom = self.algebra.atoms.get(rest)
             if (
                 atom
-                and atom.kind == "Abs"
+                and atom.kind is Kind.ABS
                 and times([of_number(number), sign]) <= NONPOSITIVE
                 and sign != ZERO_SIGN
             ):
@@ -147,7 +152,7 @@ class Signs:
 
     def _between_ends(self, expr: Expr) -> Sign:
         """If 0 <= t <= 1, then (1 - t) a + t b lies between a and b."""
-        if any(self.algebra.atoms[symbol].kind in ("log", "log0") for symbol in symbols(expr)):
+        if any(self.algebra.atoms[symbol].kind in (Kind.LOG, Kind.LOG0) for symbol in symbols(expr)):
             return ANY  # it is seldom settled this way, and the search is long
         capped = {1 - fact for fact, sign in self.facts if sign <= NONNEGATIVE and len(terms(fact)) == 2}
         for t in (symbol for symbol in symbols(expr) if symbol in capped and self.of(symbol) <= NONNEGATIVE):
@@ -161,8 +166,8 @@ class Signs:
         values = {}
         for atom in self.algebra.inside(expr):
             if atom.kind in _EVALUABLE:
-                value = getattr(sp, atom.kind)(*atom.args, evaluate=False)
-            elif atom.kind == "group" or (atom.kind, atom.name) == ("const", "pi"):
+                value = getattr(sp, atom.kind.value)(*atom.args, evaluate=False)
+            elif atom.kind is Kind.GROUP or (atom.kind, atom.name) == (Kind.CONST, "pi"):
                 value = atom.args[0] if atom.args else sp.pi
             else:
                 return None
@@ -172,27 +177,27 @@ class Signs:
     def _of_atom(self, atom: Atom) -> Sign:
         """The range of each kind of atom."""
         match atom.kind:
-            case "var":
+            case Kind.VAR:
                 return DOMAINS[self.algebra.domains[atom.name]]
-            case "size" | "index" | "const" | "exp" | "factorial":
+            case Kind.SIZE | Kind.INDEX | Kind.CONST | Kind.EXP | Kind.FACTORIAL:
                 return POSITIVE
-            case "delta" | "step" | "zero":
+            case Kind.DELTA | Kind.STEP | Kind.ZERO:
                 return NONNEGATIVE
-            case "group":
+            case Kind.GROUP:
                 return self.of(atom.args[0])
-            case "Abs":
+            case Kind.ABS:
                 return frozenset(map(abs, self.of(atom.args[0])))
-            case "log":
+            case Kind.LOG:
                 return self.of(atom.args[0] - 1)
-            case "log0":
+            case Kind.LOG0:
                 return self.of(atom.args[0] - 1) | ZERO_SIGN
-            case "power":  # a whole power, which may be the zeroth
+            case Kind.POWER:  # a whole power, which may be the zeroth
                 return times([self.of(atom.args[0]) | POSITIVE] * 2)
-            case "sin" | "cos":
-                return self._of_sine(atom.args[0] + (self.algebra.pi / 2 if atom.kind == "cos" else 0))
-            case "sum":
+            case Kind.SIN | Kind.COS:
+                return self._of_sine(atom.args[0] + (self.algebra.pi / 2 if atom.kind is Kind.COS else 0))
+            case Kind.SUM:
                 return self._of_sum(atom)
-        return ANY
+        assert_never(atom.kind)
 
     def _of_sine(self, angle: Expr) -> Sign:
         """Between mπ and (m + 1)π the sine has the sign of (-1)**m, and it is zero only at those ends."""
@@ -221,25 +226,37 @@ class Signs:
         """Facts that share an atom with the expression: hypotheses, and the bounds on each kind of atom."""
         algebra, free, present = self.algebra, self.algebra.subscripts(expr), expr.free_symbols
         for fact, sign in self.facts:
-            for renaming in algebra.rename.instances(algebra.free(fact), free):
+            for renaming in algebra.rename.instances(algebra.free(fact), self._worth_trying(fact, free)):
                 instance = algebra.rename(fact, renaming) if renaming else fact
                 if not present.isdisjoint(symbols(instance)):
                     yield instance, sign
         for symbol in symbols(expr) if expr.is_Add else []:
             atom = algebra.atoms[symbol]
-            if atom.kind in ("size", "index"):
+            if atom.kind in (Kind.SIZE, Kind.INDEX):
                 yield symbol - 1, NONNEGATIVE
                 yield from ((algebra.size(index.size) - symbol, NONNEGATIVE) for index in atom.indices)
             elif atom.binary:
                 yield 1 - symbol, NONNEGATIVE
-            elif atom.kind in ("sin", "cos"):
+            elif atom.kind in (Kind.SIN, Kind.COS):
                 yield from [(1 - symbol, NONNEGATIVE), (1 + symbol, NONNEGATIVE)]
-            elif atom.kind == "Abs":
+            elif atom.kind is Kind.ABS:
                 yield from [(symbol - atom.args[0], NONNEGATIVE), (symbol + atom.args[0], NONNEGATIVE)]
-            elif atom.kind == "sum":
+            elif atom.kind is Kind.SUM:
                 for part, sign in self.parts(atom):
                     for renaming in algebra.rename.instances(algebra.free(part) - atom.free, free):
                         yield symbol - algebra.rename(part, renaming), sign
+
+    def _worth_trying(self, fact: Expr, subscripts: frozenset[Node]) -> frozenset[Node]:
+        """The subscripts at which to take a fact.
+
+        One about z[i + 1] would lead on to z[i + 2], and so on for ever. So it is taken only at
+        indices, and at the subscripts that were written.
+        """
+        if not any(each.op is Op.PLACE and each.free for each in self.algebra.subscripts(fact)):
+            return subscripts
+        return frozenset(
+            each for each in subscripts if each.op is Op.INDEX or each in self.algebra.written_places
+        )
 
     def parts(self, atom: Atom) -> Iterator[tuple[Expr, Sign]]:
         """If no term of a sum is negative: each term or partial sum, and the sign of what it leaves out."""
@@ -296,17 +313,19 @@ class Signs:
 
     def _exponential(self, expr: Expr) -> Sign:
         """The difference of two exponentials has the sign of the difference of their exponents."""
-        if len(expr.args) != 2 or any(self.algebra.atoms[s].kind != "exp" for s in expr.free_symbols):
+        if len(expr.args) != 2 or any(self.algebra.atoms[s].kind is not Kind.EXP for s in expr.free_symbols):
             return ANY
         low, high = sorted(expr.args, key=lambda term: term.as_coeff_Mul()[0])
         if self._termwise(-low) == self._termwise(high) == POSITIVE:
-            return self.of(self.algebra.log(high) - self.algebra.log(-low))
+            return self.of(self.algebra.functions.log(high) - self.algebra.functions.log(-low))
         return ANY
 
     def _logarithmic(self, expr: Expr) -> Sign:
         """A sum with logarithms in it is positive when its exponential is above 1."""
         parts = [term.as_coeff_Mul() for term in terms(expr)]
-        logs = [number for number, rest in parts if rest.is_Symbol and self.algebra.atoms[rest].kind == "log"]
+        logs = [
+            number for number, rest in parts if rest.is_Symbol and self.algebra.atoms[rest].kind is Kind.LOG
+        ]
         if logs and len(parts) <= 4 and all(abs(number) == 1 for number in logs):
-            return self.of(self.algebra.exp(expr) - 1)
+            return self.of(self.algebra.functions.exp(expr) - 1)
         return ANY

@@ -2,33 +2,36 @@
 
 from functools import cache
 from itertools import combinations, permutations, product
+from typing import TYPE_CHECKING
 
 import sympy as sp
 from sympy import Expr, Symbol
 from sympy.polys.groebnertools import groebner
 from sympy.polys.rings import ring
 
+from ...syntax.operations import Op
+from ...syntax.substitute import fresh
 from ...syntax.tree import Node, by_name
-from ..substitute import fresh
-from .independence import Independence
-from .interface import Bound, Forms, Renaming
 from .progressions import closed_form
-from .terms import Atom, Factors, monomial, powers, symbols, terms, text
+from .terms import Atom, Bound, Factors, Kind, Renaming, monomial, powers, symbols, terms, text
+
+if TYPE_CHECKING:
+    from .algebra import Algebra
 
 
 def _unused(indices: list[Node], taken: frozenset[Node]) -> list[Node]:
     """For each index, the first name of its range that is not taken."""
     found: list[Node] = []
     for index in indices:
-        found.append(fresh(Node("index", name=f"#{index.size}", size=index.size), {*taken, *found}))
+        found.append(fresh(Node(Op.INDEX, name=f"#{index.size}", size=index.size), {*taken, *found}))
     return found
 
 
 class Sums:
     """Each sum atom holds one product whose factors are all tied together by its bound indices."""
 
-    def __init__(self, algebra: Forms, independence: Independence) -> None:
-        self.algebra, self.independence = algebra, independence
+    def __init__(self, algebra: "Algebra") -> None:
+        self.algebra = algebra
         self._reduced = cache(self._reduce)
 
     def opened(self, atom: Atom, renaming: Renaming, avoid: Bound = frozenset()) -> tuple[Expr, Bound]:
@@ -37,7 +40,7 @@ class Sums:
             list(atom.indices),
             avoid.union(
                 *(renaming.get(index, index).free for index in atom.free),
-                *(i.free for pair in renaming.items() if pair[0].op == "place" for i in pair),
+                *(i.free for pair in renaming.items() if pair[0].op is Op.PLACE for i in pair),
             ),
         )
         body = self.algebra.rename(atom.args[0], {**renaming, **dict(zip(atom.indices, inner, strict=True))})
@@ -56,7 +59,11 @@ class Sums:
         # Under new names a step may turn round, so the rest of the body picks them and the sum restarts.
         switches = (
             monomial(
-                {s: e for s, e in powers(body).items() if self.algebra.atoms[s].kind in ("step", "zero")}
+                {
+                    s: e
+                    for s, e in powers(body).items()
+                    if self.algebra.atoms[s].kind in (Kind.STEP, Kind.ZERO)
+                }
             )
             if not body.is_Add
             else 1
@@ -76,7 +83,7 @@ class Sums:
         number, best = spellings[0]
         if (-number, best) in spellings:  # swapping two indices changes the sign, so the sum is zero
             return sp.S.Zero
-        return number * self.algebra.symbol(Atom("sum", args=(best,), indices=tuple(names)))
+        return number * self.algebra.symbol(Atom(Kind.SUM, args=(best,), indices=tuple(names)))
 
     def total(self, body: Expr, bound: Bound) -> Expr:
         """The sum of a body over these indices. Sums are finite, so they are linear and may be swapped."""
@@ -93,12 +100,12 @@ class Sums:
         algebra, inside = self.algebra, self._involving(term, bound)
         for symbol in inside:
             atom = algebra.atoms[symbol]
-            for gone, kept in permutations(atom.indices) if atom.kind == "delta" else ():
+            for gone, kept in permutations(atom.indices) if atom.kind is Kind.DELTA else ():
                 if gone in bound - kept.free:  # only one value of the bound index survives
                     return self.total(algebra.rename(term / symbol, {gone: kept}), bound - {gone})
         for symbol, exponent in inside.items():
             atom = algebra.atoms[symbol]
-            if atom.kind == "sum" and exponent >= 1 and exponent.is_Integer:  # merge a nested sum
+            if atom.kind is Kind.SUM and exponent >= 1 and exponent.is_Integer:  # merge a nested sum
                 body, inner = self.opened(atom, {}, algebra.free(term) | bound)
                 return self.total(algebra.multiply(term / symbol, body), bound | inner)
         parts = [self._connected(monomial(self._involving(term, c)), c) for c in self._ties(term, bound)]
@@ -117,12 +124,12 @@ class Sums:
         algebra = self.algebra
         if len(bound) == 1 and (total := closed_form(algebra, term, *bound)) is not None:
             return total
-        if (total := self.independence.factorised(term, bound)) is not None:
+        if (total := algebra.independence.factorised(term, bound)) is not None:
             return total
         # Some of the indices may be worth summing first: to meet a hypothesis, or to cancel a denominator.
         targets = [algebra.atoms[pattern] for pattern in algebra.equations.values]
         below = [atom for s, e in powers(term).items() if e < 0 for atom in algebra.inside(s)]
-        counts = {len(atom.indices) for atom in targets + below if atom.kind == "sum"}
+        counts = {len(atom.indices) for atom in targets + below if atom.kind is Kind.SUM}
         for count in sorted(counts & set(range(len(bound)))):
             for first in map(frozenset, combinations(by_name(bound), count)):
                 inner = monomial(self._involving(term, first))
@@ -148,7 +155,7 @@ class Sums:
             groups = tuple(
                 s
                 for s, e in self._involving(term, bound).items()
-                if atoms[s].kind == "group" and e <= -1 and self._is_polynomial(atoms[s].args[0])
+                if atoms[s].kind is Kind.GROUP and e <= -1 and self._is_polynomial(atoms[s].args[0])
             )
             involved = {*groups, *(s for group in groups for s in atoms[group].args[0].free_symbols)}
             whole = monomial({s: sp.Integer(int(e)) for s, e in own.items() if s in involved})
@@ -159,7 +166,7 @@ class Sums:
     def _is_polynomial(self, expr: Expr) -> bool:
         """Whether every exponent is whole and positive, with no group."""
         pairs = [pair for term in terms(expr) for pair in powers(term).items()]
-        return all(e.is_Integer and e > 0 and self.algebra.atoms[s].kind != "group" for s, e in pairs)
+        return all(e.is_Integer and e > 0 and self.algebra.atoms[s].kind is not Kind.GROUP for s, e in pairs)
 
     def _reduce(self, term: Expr, groups: tuple[Symbol, ...]) -> Expr:
         """The remainder modulo the equations "denominator times its reciprocal is 1"."""

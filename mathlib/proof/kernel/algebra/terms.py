@@ -7,7 +7,8 @@ exponent only if it was shown to be nonzero, and a fractional one only if it was
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import Enum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -17,26 +18,49 @@ from sympy.polys.rings import ring
 
 from ...bounds import MAX_TERMS, bounded, too_large
 from ...errors import TooLarge, Undecided
+from ...syntax.operations import Op
 from ...syntax.tree import Node
 from .factors import irreducible_factors
 
 Factors = dict[Expr, Rational]
+Renaming = Mapping[Node, Node]
+Bound = frozenset[Node]
 _MAX_DEGREE = 40  # beyond this, a polynomial is not worth factorising
 
 
+class Kind(Enum):
+    """What an atom stands for. Each value is part of the atom's name."""
+
+    VAR = "var"
+    SIZE = "size"
+    INDEX = "index"  # a subscript, used as a number
+    CONST = "const"  # pi or I
+    DELTA = "delta"
+    STEP = "step"  # 1 from zero upwards, and 0 below
+    ZERO = "zero"  # 1 at zero, and 0 elsewhere
+    SUM = "Sum"
+    GROUP = ""  # a polynomial that is to be divided by, or put under a root
+    EXP = "exp"
+    LOG = "log"
+    LOG0 = "log0"  # log above zero, and 0 at zero
+    ABS = "Abs"
+    SIN = "sin"
+    COS = "cos"
+    POWER = "power"  # a real base to a whole power
+    FACTORIAL = "factorial"
+
+
 class Atom(NamedTuple):
-    """`kind` is var, size, index, const, delta, sum, group, or the name of a function.
+    """One operation on normal forms and subscripts."""
 
-    A group stands for a polynomial that is to be divided by, or put under a root.
-    """
-
-    kind: str
+    kind: Kind
     name: str = ""
     args: tuple[Expr, ...] = ()
     indices: tuple[Node, ...] = ()  # subscripts, or the indices that a sum binds
     free: frozenset[Node] = frozenset()
     square: Expr | None = None  # what its square reduces to
     binary: bool = False  # 0 or 1, so equal to its own powers
+    captured: frozenset[Node] = frozenset()  # see `Polynomials.inside`
 
 
 def terms(expr: Expr) -> tuple[Expr, ...]:
@@ -103,12 +127,12 @@ class Polynomials:
         """The symbol of an atom. Two atoms share one only if they are equal."""
         places = [f"{index.name}:{index.size}" if index.name else str(index.value) for index in atom.indices]
         inside = ", ".join([*map(text, atom.args), *places])
-        head = {"sum": "Sum", "group": "", "size": f"{atom.name}#"}.get(atom.kind, atom.name or atom.kind)
+        head = f"{atom.name}#" if atom.kind is Kind.SIZE else atom.name or atom.kind.value
         # Only a variable has no round brackets and only a size a #, so no name passes for another atom.
-        name = f"{head}({inside})" if atom.kind != "var" else f"{head}[{inside}]" if inside else head
+        name = f"{head}({inside})" if atom.kind is not Kind.VAR else f"{head}[{inside}]" if inside else head
         inner, own = self.free(*atom.args), frozenset().union(*(index.free for index in atom.indices))
         symbol = Symbol(name)
-        self.atoms[symbol] = atom._replace(free=inner - own if atom.kind == "sum" else inner | own)
+        self.atoms[symbol] = atom._replace(free=inner - own if atom.kind is Kind.SUM else inner | own)
         return symbol
 
     def free(self, *exprs: Expr) -> frozenset[Node]:
@@ -118,17 +142,26 @@ class Polynomials:
     def subscripts(self, expr: Expr) -> frozenset[Node]:
         """The free indices, and the places that hold no other index."""
         free = self.free(expr)
-        atoms = self.inside(expr) if self.places else ()
-        return free.union(i for atom in atoms for i in atom.indices if i.op == "place" and i.free <= free)
+        if not self.places:
+            return free
+        places = ((i, atom) for atom in self.inside(expr) for i in atom.indices if i.op is Op.PLACE)
+        return free.union(place for place, atom in places if not place.free & atom.captured)
 
-    def inside(self, expr: Expr) -> Iterable[Atom]:
-        """The atoms of an expression, at every depth."""
+    def inside(self, expr: Expr, bound: Bound = frozenset()) -> Iterable[Atom]:
+        """The atoms of an expression, at every depth.
+
+        Each comes with those of its indices that a sum on the way to it has `captured`. So the z[k] within a
+        sum over k never passes for a z[k] outside it.
+        """
         for symbol in symbols(expr):
-            yield self.atoms[symbol]
-            for arg in self.atoms[symbol].args:
-                yield from self.inside(arg)
-            for index in self.atoms[symbol].indices if self.places else ():
-                yield from self.inside(self.places.get(index, sp.S.Zero))
+            atom = self.atoms[symbol]
+            yield atom._replace(captured=atom.free & bound) if atom.free & bound else atom
+            within = bound.union(atom.indices) if atom.kind is Kind.SUM else bound
+            for arg in atom.args:
+                yield from self.inside(arg, within)
+            for index in atom.indices:
+                if index in self.places:
+                    yield from self.inside(self.places[index], bound)
 
     def multiply(self, *factors: Expr) -> Expr:
         """A product, multiplied out."""
@@ -146,12 +179,12 @@ class Polynomials:
             atom = self.atoms.get(symbol)
             if atom is None:
                 continue
-            if atom.kind == "group" and (exponent >= 1 or (exponent < 0 and atom.args[0].is_Rational)):
+            if atom.kind is Kind.GROUP and (exponent >= 1 or (exponent < 0 and atom.args[0].is_Rational)):
                 whole = exponent.p // exponent.q
                 return self.multiply(term / symbol**whole, self.raised(atom.args[0], whole))
             if atom.binary and exponent != 1:
                 return self._tidy(term / factor * (symbol if exponent > 0 else 1))
-            if atom.kind == "zero" and (simpler := self._where_zero(term, atom.args[0])) is not None:
+            if atom.kind is Kind.ZERO and (simpler := self._where_zero(term, atom.args[0])) is not None:
                 return simpler
             if atom.square is not None and exponent >= 2:
                 half = int(exponent / 2)
@@ -160,7 +193,7 @@ class Polynomials:
 
     def _where_zero(self, term: Expr, value: Expr) -> Expr | None:
         """In a term that is 0 unless `value` is, step(value) is 1, and value can be solved for an atom."""
-        if (step := self.symbol(Atom("step", args=(value,), binary=True))) in powers(term):
+        if (step := self.symbol(Atom(Kind.STEP, args=(value,), binary=True))) in powers(term):
             return self._tidy(term / step)
         first = ordered(value)[0]
         number, lead = first.as_coeff_Mul()
@@ -194,7 +227,7 @@ class Polynomials:
 
     def _grouped(self, base: Expr) -> Symbol:
         """A polynomial as one atom."""
-        return base if base.is_Symbol else self.symbol(Atom("group", args=(base,)))
+        return base if base.is_Symbol else self.symbol(Atom(Kind.GROUP, args=(base,)))
 
     def fraction(self, expr: Expr) -> tuple[Expr, Factors]:
         """A numerator with no negative exponent, and the nonzero atoms that divide it."""
@@ -218,13 +251,13 @@ class Polynomials:
         number, above = _factorise(top)
         found: Factors = defaultdict(lambda: sp.S.Zero)
         for base, exponent in [*above, *((symbol, -e) for symbol, e in below.items())]:
-            grouped = base.is_Symbol and self.atoms[base].kind == "group"
+            grouped = base.is_Symbol and self.atoms[base].kind is Kind.GROUP
             found[self.atoms[base].args[0] if grouped else base] += exponent
         return number, {base: exponent for base, exponent in found.items() if exponent}
 
     def cancel(self, expr: Expr) -> Expr:
         """Remove the factors that a numerator shares with its denominator."""
-        if not any(self.atoms[symbol].kind == "group" for symbol in expr.free_symbols):
+        if not any(self.atoms[symbol].kind is Kind.GROUP for symbol in expr.free_symbols):
             return expr
         number, factors = self.factor(expr)
         return self.multiply(number, self.assemble(factors))

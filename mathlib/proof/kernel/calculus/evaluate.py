@@ -5,24 +5,24 @@ from functools import partial
 from typing import cast
 
 from ...errors import Undecided
-from ...syntax.plain import plain
-from ...syntax.tree import ANALYTIC, IMAGINARY, ZERO_LOG_ZERO, Node, var
+from ...syntax.operations import ANALYTIC, BINDERS, Op, Sort
+from ...syntax.substitute import substitute
+from ...syntax.tree import ZERO_LOG_ZERO, Node, var
 from ..algebra.sign_sets import ANY, Sign
 from ..normal import Normaliser
 from ..rules import Rule
-from ..substitute import substitute
 from .advice import Adviser, Tabled
 from .integrals import integral
 from .limits import limit
 from .series import series
 
-_EXCUSING = (ZERO_LOG_ZERO, "xlogy")  # products that may be defined though a factor is not
+_EXCUSING = (*BINDERS, Op.IF, Op.PICK, Op.XLOGY)  # these may be defined though an operand is not
 
 
 def evaluate(adviser: Adviser, tables: set[str], known: Normaliser, node: Node) -> Node:
     """A defined tree of equal value, by the first proposal that checks. `tables` gains what it used."""
     body, bound, *ends = node.args
-    own = var(known.new_variable("real").name + "bound")  # so that an end cannot be mistaken for it
+    own = var(f"{bound.name}#{known.new_variable('real').name}")  # so that an end cannot be mistaken for it
     renamed = node.having(substitute(body, {bound.name: own}), own, *ends)
     obstacles = []
     for attempt, tabled in _attempts(adviser, known, renamed):
@@ -32,23 +32,21 @@ def evaluate(adviser: Adviser, tables: set[str], known: Normaliser, node: Node) 
         except Undecided as obstacle:
             obstacles.append(obstacle)
             continue
-        known.rules.add(Rule[node.op.upper()])
+        known.rules.add(Rule[node.op.name])
         tables.update(part.entry for part in tabled)
         return value
     if name := known.granted.get(_nameless(node)):
         return name
     first = obstacles[0] if obstacles else Undecided("no rule or entry of the tables fits it")
-    raise Undecided(
-        f"could not evaluate {plain(node)}: {str(first).replace(own.name, bound.name)}", first.missing
-    )
+    raise Undecided("could not evaluate {}: {}", node, first, missing=first.missing)
 
 
 def existing(node: Node) -> Iterator[Node]:
     """The limits, integrals and series that must be real numbers for a core tree to be defined."""
     if node.op in ANALYTIC:
-        if not node.free and IMAGINARY not in node.walk():
+        if not node.free and node.sort is not Sort.COMPLEX:
             yield _nameless(node)
-    elif node.op in ("add", "neg", "mul", "div", "pow", "fn", "where") and node.name not in _EXCUSING:
+    elif node.op not in _EXCUSING and node.name != ZERO_LOG_ZERO:
         for arg in node.args:
             yield from existing(arg)
 
@@ -56,7 +54,8 @@ def existing(node: Node) -> Iterator[Node]:
 def _nameless(node: Node) -> Node:
     """The same limit, integral or series, whatever its variable is called."""
     body, bound, *ends = node.args
-    return node.having(substitute(body, {bound.name: var("·bound")}), var("·bound"), *ends)
+    nameless = var("·bound", sort=bound.sort)
+    return node.having(substitute(body, {bound.name: nameless}), nameless, *ends)
 
 
 def _attempts(
@@ -67,9 +66,9 @@ def _attempts(
     def sign(tree: Node) -> Sign:
         return known.sign(tree) if known.is_defined(tree) else ANY
 
-    if node.op == "limit":
+    if node.op is Op.LIMIT:
         yield partial(limit, known, node), []
-    elif node.op == "integral":
+    elif node.op is Op.INTEGRAL:
         for pieces in adviser.integral(node, sign):
             if _keeps_to(node, pieces):
                 yield partial(integral, known, node, pieces), [part for p in pieces for part in p.tabled]

@@ -9,8 +9,9 @@ import sympy as sp
 from sympy import Expr
 
 from ...errors import Undecided
-from ..algebra.functions import Algebra
+from ..algebra.algebra import Algebra
 from ..algebra.sign_sets import NEGATIVE, POSITIVE
+from ..algebra.terms import Kind
 from .growth import CONSTANT, Growth, Order, as_base, as_order
 
 _MAX_EXACT_POWER = 12
@@ -102,7 +103,7 @@ class Expansions:
         order, coefficient, rest = self.leading(f)
         sign = self.algebra.signs.of(coefficient)
         if 0 in sign or (positive and sign != POSITIVE):
-            raise Undecided(f"a leading term was not shown to be {'positive' if positive else 'nonzero'}")
+            raise Undecided("a leading term was not shown to be {}", "positive" if positive else "nonzero")
         return (
             order,
             coefficient,
@@ -116,9 +117,9 @@ class Expansions:
             return reduce(self.multiply, [f] * int(exponent), self.constant(sp.S.One))
         order, coefficient, small = self._relative(f, positive=not exponent.is_Integer)
         if exponent.is_Rational:
-            size = algebra.power(coefficient, exponent)
+            size = algebra.functions.power(coefficient, exponent)
         else:
-            size = algebra.exp(algebra.multiply(exponent, algebra.log(coefficient)))
+            size = algebra.functions.exp(algebra.multiply(exponent, algebra.functions.log(coefficient)))
         series = self._taylor(
             small, lambda k: algebra.multiply(*(exponent - j for j in range(k))) / sp.factorial(k)
         )
@@ -127,7 +128,9 @@ class Expansions:
     def log(self, f: Expansion) -> Expansion:
         """log(order × c × (1 + small)) = log order + log c + log(1 + small), for a positive c."""
         order, coefficient, small = self._relative(f, positive=True)
-        exact = self.make([(CONSTANT, self.algebra.log(coefficient)), *((as_order(b), c) for b, c in order)])
+        exact = self.make(
+            [(CONSTANT, self.algebra.functions.log(coefficient)), *((as_order(b), c) for b, c in order)]
+        )
         return self.add(
             exact, self._taylor(small, lambda k: sp.Rational((-1) ** (k + 1), k) if k else sp.S.Zero)
         )
@@ -137,14 +140,15 @@ class Expansions:
         large, constant, small = self.split(f)
         order = self.growth.product(frozenset((as_base(o), c) for o, c in large.items()))
         return self.scaled(
-            self._taylor(small, lambda k: 1 / sp.factorial(k)), self.algebra.exp(constant), order
+            self._taylor(small, lambda k: 1 / sp.factorial(k)), self.algebra.functions.exp(constant), order
         )
 
     def sine(self, angle: Expr, small: Expansion) -> Expansion:
         """sin(angle + small). Each derivative of the sine turns it a quarter."""
         algebra = self.algebra
         return self._taylor(
-            small, lambda k: algebra.trigonometric("sin", angle + k * algebra.pi / 2) / sp.factorial(k)
+            small,
+            lambda k: algebra.functions.trigonometric(Kind.SIN, angle + k * algebra.pi / 2) / sp.factorial(k),
         )
 
     def absolute(self, f: Expansion) -> Expansion:
@@ -155,4 +159,4 @@ class Expansions:
             return self.make([], f.orders)
         if (sign := self.algebra.signs.of(coefficient)) in (POSITIVE, NEGATIVE):
             return self.scaled(f, sp.Integer(min(sign)))
-        return self.make([(order, self.algebra.absolute(coefficient))], rest.orders)
+        return self.make([(order, self.algebra.functions.absolute(coefficient))], rest.orders)

@@ -11,7 +11,7 @@ from functools import cache
 import sympy as sp
 from sympy import Expr
 
-from ..algebra.functions import Algebra
+from ..algebra.algebra import Algebra
 from ..algebra.sign_sets import NEGATIVE, NONPOSITIVE
 
 Order = frozenset[tuple["Order | int", Expr]]

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from ...errors import Undecided
-from ...syntax.plain import plain
+from ...syntax.substitute import substitute
 from ...syntax.tree import INFINITY, ONE, Node, add, div, mul, neg, subtract
 from ..algebra.sign_sets import NEGATIVE, NONNEGATIVE, POSITIVE
 from ..derivative import derivative
 from ..normal import Normaliser
-from ..substitute import substitute
 from .advice import Piece, Tabled
 from .limits import INFINITE, approach
 from .tables import PRIMITIVES, Primitive, filled, look_up, require_conditions, written
@@ -130,4 +129,4 @@ class _Stretch:
             with suppress(Undecided):
                 if mark == point or self.known.is_zero(subtract(mark, point)):
                     return value
-        raise Undecided(f"the table has no value of the {tabled.entry} integral at {plain(point)}")
+        raise Undecided("the table has no value of the {} integral at {}", tabled.entry, point)

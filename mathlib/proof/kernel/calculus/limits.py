@@ -8,7 +8,8 @@ import sympy as sp
 from sympy import Expr
 
 from ...errors import Undecided
-from ...syntax.plain import plain
+from ...syntax.operations import Op
+from ...syntax.substitute import substitute
 from ...syntax.tree import (
     IMAGINARY,
     INFINITY,
@@ -16,9 +17,9 @@ from ...syntax.tree import (
     Node,
     Size,
     add,
+    apply,
     by_name,
     div,
-    fn,
     mul,
     neg,
     subtract,
@@ -26,9 +27,8 @@ from ...syntax.tree import (
 )
 from ..algebra.readback import tree
 from ..algebra.sign_sets import NEGATIVE, POSITIVE
-from ..algebra.terms import symbols
+from ..algebra.terms import Kind, symbols
 from ..normal import Normaliser
-from ..substitute import substitute
 from .expansions import Expansion, Expansions
 from .growth import CONSTANT, Order, as_order, iterated_log
 
@@ -115,40 +115,43 @@ class _Expander:
         series, args = self.series, node.args
         if _X.name not in node.variables:
             return series.constant(self.known.normal(node))
-        match node.kind:
-            case "var" if node == _X:
+        match node.op:
+            case Op.VAR if node == _X:
                 return series.make([(iterated_log(0), sp.S.One)])
-            case "where":
-                return [self.expand(arg) for arg in reversed(args)][-1]
-            case "add":
+            case Op.WHERE:
+                value, *subjects = args
+                for subject in reversed(subjects):
+                    self.expand(subject)  # raises if it may be undefined
+                return self.expand(value)
+            case Op.ADD:
                 return series.add(*map(self.expand, args))
-            case "neg":
+            case Op.NEG:
                 return series.scaled(self.expand(args[0]), sp.S.NegativeOne)
-            case "mul":
+            case Op.MUL:
                 return reduce(series.multiply, map(self.expand, args))
-            case "div":
+            case Op.DIV:
                 return series.multiply(
                     self.expand(args[0]), series.power(self._real(args[1]), sp.S.NegativeOne)
                 )
-            case "pow" if _X.name in args[1].variables or not self._is_real(args[1]):
-                return self.expand(fn("exp", mul(args[1], fn("log", args[0]))))
-            case "pow":
+            case Op.POW if _X.name in args[1].variables or not self._is_real(args[1]):
+                return self.expand(apply(Op.EXP, mul(args[1], apply(Op.LOG, args[0]))))
+            case Op.POW:
                 exponent = self.algebra.cancel(self.known.normal(args[1]))
                 base = self.expand(args[0]) if exponent.is_Integer and exponent >= 0 else self._real(args[0])
                 return series.power(base, exponent)
-            case "exp":
+            case Op.EXP:
                 return self._exp(args[0])
-            case "real":
+            case Op.AS_REAL:
                 return self._real(args[0])
-            case "log":
+            case Op.LOG:
                 return series.log(self._real(args[0]))
-            case "Abs":
+            case Op.ABS:
                 return series.absolute(self._real(args[0]))
-            case "sin" | "cos":
-                return self._sine(args[0], self._real(args[0]), quarters=int(node.kind == "cos"))
-            case "sum":
+            case Op.SIN | Op.COS:
+                return self._sine(args[0], self._real(args[0]), quarters=int(node.op is Op.COS))
+            case Op.SUM:
                 return self._sum(*args)
-        raise Undecided(f"there is no rule for a limit within {plain(node).partition('(')[0]}")
+        raise Undecided("there is no rule for the limit of {}", node)
 
     def _exp(self, exponent: Node) -> Expansion:
         """exp(a + I b) = exp(a) (cos b + I sin b). An error bounds both parts."""
@@ -173,7 +176,7 @@ class _Expander:
         algebra, series = self.algebra, self.series
         for (order, c), (size, best) in product(exponent.terms.items(), self._singled_out()):
             for index in (index for index in by_name(algebra.free(c)) if index.size == size):
-                on, top = algebra.delta(index, best), algebra.rename(c, {index: best})
+                on, top = algebra.switching.delta(index, best), algebra.rename(c, {index: best})
                 lead = algebra.multiply(1 - on, top - c) + on * c.as_content_primitive()[0]
                 if algebra.signs.of(lead) == POSITIVE:
                     at, off = (
@@ -187,8 +190,8 @@ class _Expander:
     def _singled_out(self) -> list[tuple[Size, Node]]:
         """Each number that a hypothesis compares with an index, after the size of the range that it is in."""
         atoms = (self.algebra.atoms[s] for fact, _ in self.algebra.signs.facts for s in symbols(fact))
-        deltas = (atom.indices for atom in atoms if atom.kind == "delta")
-        return list(dict.fromkeys((index.size, number) for number, index in deltas if number.op == "num"))
+        deltas = (atom.indices for atom in atoms if atom.kind is Kind.DELTA)
+        return list(dict.fromkeys((index.size, number) for number, index in deltas if number.op is Op.NUM))
 
     def _sine(self, name: Node, angle: Expansion, quarters: int) -> Expansion:
         """The sine of a real angle plus some quarter turns.
@@ -204,7 +207,7 @@ class _Expander:
         if name not in self._unsettled:
             self._unsettled[name] = self.known.new_variable("real", name)
         return self.series.constant(
-            self.algebra.trigonometric("sin", self.known.normal(self._unsettled[name]) + turn)
+            self.algebra.functions.trigonometric(Kind.SIN, self.known.normal(self._unsettled[name]) + turn)
         )
 
     def _sum(self, body: Node, index: Node) -> Expansion:
@@ -232,9 +235,9 @@ class _Expander:
             each = substitute(tree(algebra, rate), known.extremes)
             shared = index not in algebra.free(*_constants(as_order(base)))
             if shared and self._is_settled(each) and algebra.signs.of(weight) == POSITIVE:
-                name = Node("max", (body, index))  # which no angle can be
+                name = Node(Op.MAX, (body, index))  # which no angle can be
                 theta = self._unsettled[name] = known.new_variable("positive", name)
-                fastest = frozenset({(base, known.normal(Node("max", (each, index))))})
+                fastest = frozenset({(base, known.normal(Node(Op.MAX, (each, index))))})
                 return self.series.make([(self.series.growth.product(fastest), known.normal(theta))])
         raise Undecided("the terms of a sum grow at different rates")
 

@@ -1,9 +1,10 @@
 """Infinite series, from the tables and by telescoping."""
 
 from ...errors import Undecided
+from ...syntax.operations import Op
+from ...syntax.substitute import substitute
 from ...syntax.tree import INFINITY, ONE, ZERO, Node, add, mul, num, subtract
 from ..normal import Normaliser
-from ..substitute import substitute
 from .advice import Tail
 from .limits import INFINITE, approach
 from .tables import SERIES, filled, look_up, require_conditions, written
@@ -16,7 +17,7 @@ def series(known: Normaliser, node: Node, tail: Tail) -> Node:
     must have a finite limit. Convergent series add, and a series may be cut after any number of terms.
     """
     body, counter, lower, _ = node.args
-    k = known.new_variable("whole")
+    k = known.new_variable("natural")
 
     def at(tree: Node, place: Node) -> Node:
         return substitute(tree, {counter.name: place})
@@ -29,7 +30,7 @@ def series(known: Normaliser, node: Node, tail: Tail) -> Node:
     for coefficient, name, values, shift in tail.tabled:
         entry = look_up(SERIES, name)
         varies = any(counter.name in tree.variables for tree in (coefficient, *values.values()))
-        if shift.op != "num" or shift.value < 0 or varies:
+        if shift.op is not Op.NUM or shift.value < 0 or varies:
             raise Undecided("a constant of the tables varies")
         require_conditions(known, entry, values)
         places = [add(k, shift), *map(num, range(shift.value))]

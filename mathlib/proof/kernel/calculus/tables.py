@@ -9,12 +9,11 @@ from typing import NamedTuple, TypeVar
 
 from ...errors import Undecided
 from ...syntax.parser import parse_claims, parse_expression
-from ...syntax.plain import plain
 from ...syntax.scope import Scope
+from ...syntax.substitute import substitute
 from ...syntax.tree import ALLOWED, INFINITY, Claim, Node, neg, var
 from ..algebra.sign_sets import NONNEGATIVE
 from ..normal import Normaliser
-from ..substitute import substitute
 from ..unfold import Unfolder
 
 SCOPE = Scope().inside(map(var, "abkmruwx"))
@@ -138,8 +137,8 @@ def require_conditions(known: Normaliser, entry: Series | Primitive, values: Map
         if name == "m" and not (
             known.algebra.is_whole(known.normal(value)) and known.sign(value) <= NONNEGATIVE
         ):
-            raise Undecided(f"could not show that {plain(value)} is a whole number")
+            raise Undecided("could not show that {} is a whole number", value)
     for claim in conditions(entry):
         instance = claim.mapped(lambda side: filled(side, values))
         if not known.sign(instance.gap) <= ALLOWED[claim.relation]:
-            raise Undecided(f"could not show that {plain(instance)}", instance)
+            raise Undecided("could not show that {}", instance, missing=instance)

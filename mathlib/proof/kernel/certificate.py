@@ -1,26 +1,25 @@
-"""Theorems as values. The six functions at the foot of this file are the only ways to make one."""
+"""Certificates, and the six functions that make them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..errors import StatementError, Undecided
-from ..syntax.definitions import Definitions, Named, base_name
-from ..syntax.scope import Goal, Scope, Variable
-from ..syntax.tree import ALLOWED, ZERO, Claim, Node, Size, mul, var
+from ..syntax.definitions import Definitions, Named, base_name, united
+from ..syntax.operations import Op
+from ..syntax.scope import Goal, Scope, Variable, joined
+from ..syntax.tree import ALLOWED, ZERO, Claim, Node, Size, mul, relation_of
 from .calculus.advice import Adviser
 from .reasoner import Reasoner
 from .rules import Rule
 from .statement import Instance, Statement
 
-T = TypeVar("T")
-
 
 class Lemma(NamedTuple):
     """A theorem to draw on, with values for its variables and sizes for its sizes."""
 
-    theorem: "Theorem"
+    theorem: "Certificate"
     values: Named[Node]
     sizes: Named[Size]
 
@@ -46,53 +45,26 @@ class Step:
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Theorem:
-    """A result that the kernel has proved, or that is cited. It cannot be changed, or made in any other way.
+class Certificate:
+    """The kernel's record that a statement is proved or cited.
 
-    `Context.use` applies it in any context. In a notebook it displays itself, and ``show()`` does so too.
-
-    Attributes
-    ----------
-    label
-        Its name.
-    statement
-        What it says. Each of its ``parts`` has a claim, variables, hypotheses and definitions.
-    steps
-        How it was proved: for each step, the rules, table entries and lemmas that it called on.
-    uses
-        The theorems that it draws on directly.
-    trusts
-        The labels of all the cited theorems that it rests on, directly or not. A cited theorem trusts itself.
-    source
-        Where a cited theorem comes from; otherwise None.
+    It cannot be changed, or made in any other way. The public `Theorem` describes its fields.
     """
 
     label: str
     statement: Statement
     steps: tuple[Step, ...]
-    uses: tuple["Theorem", ...]
+    uses: tuple["Certificate", ...]
     trusts: frozenset[str]
     source: str | None
     words: str  # a title, or a cited theorem in words
-    scope: Scope  # for its notation
-
-    # The kernel knows nothing of pages. `render` sets this to the function that lays a theorem out.
-    presenter: ClassVar[Callable[["Theorem"], Any]]
+    scope: Scope  # in which its names were declared
 
     def __init__(self, *_: object, **__: object) -> None:
-        raise TypeError("only the checker makes a Theorem; see Context.derive")
+        raise TypeError("only the kernel makes a Certificate")
 
     def __init_subclass__(cls) -> None:
-        raise TypeError("only the checker makes a Theorem, so it has no subclasses")
-
-    def __getattr__(self, name: str) -> Any:
-        """Whatever else is asked for concerns its display."""
-        if name.startswith("__") or not self.__dict__:
-            raise AttributeError(name)
-        return getattr(Theorem.presenter(self), name)
-
-    def __repr__(self) -> str:
-        return repr(Theorem.presenter(self))
+        raise TypeError("only the kernel makes a Certificate, so it has no subclasses")
 
 
 def _make(
@@ -100,17 +72,17 @@ def _make(
     statement: Statement,
     scope: Scope,
     steps: Sequence[Step] = (),
-    uses: Iterable[Theorem] | None = None,
+    uses: Iterable[Certificate] | None = None,
     *,
     words: str = "",
     source: str | None = None,
-) -> Theorem:
+) -> Certificate:
     """Seal a record. By default it uses what its steps use. One with no label stands for its uses."""
     drawn_on = (lemma.theorem for step in steps for lemma in step.lemmas) if uses is None else uses
     uses = tuple(dict.fromkeys(named for used in drawn_on for named in ([used] if used.label else used.uses)))
     trusts = frozenset([] if source is None else [label]).union(*(used.trusts for used in uses))
     parts = tuple(map(_trimmed, statement.parts))
-    theorem = object.__new__(Theorem)
+    theorem = object.__new__(Certificate)
     vars(theorem).update(
         label=label, statement=replace(statement, parts=parts), steps=tuple(steps), uses=uses
     )
@@ -122,7 +94,7 @@ def _trimmed(goal: Goal) -> Goal:
     """The goal without the variables and definitions that it does not mention. No domain is empty."""
     trees = [goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses)]
     names = frozenset().union(*map(goal.scope.depends, trees))
-    called = {part.name for part in goal.scope.reach(*trees) if part.op == "call"}
+    called = {part.name for part in goal.scope.reach(*trees) if part.op is Op.CALL}
     variables = Named((name, v) for name, v in goal.variables.items() if name in names)
     definitions = Definitions(
         (name, goal.definitions[name]) for name in sorted(called | {*map(base_name, called)})
@@ -130,28 +102,7 @@ def _trimmed(goal: Goal) -> Goal:
     return replace(goal, variables=variables, definitions=definitions)
 
 
-def _united(tables: Iterable[Mapping[str, T]]) -> Named[T]:
-    """All the entries. A name must mean the same wherever it appears."""
-    found: dict[str, T] = {}
-    for table in tables:
-        for name, meaning in table.items():
-            if found.setdefault(name, meaning) != meaning:
-                raise StatementError(f"{name} does not mean the same in every part")
-    return Named(found)
-
-
-def joined(claim: Claim, goals: Sequence[Goal]) -> Goal:
-    """A claim under everything that any of these goals takes for granted."""
-    return Goal(
-        claim,
-        _united(goal.variables for goal in goals),
-        tuple(dict.fromkeys(hypothesis for goal in goals for hypothesis in goal.hypotheses)),
-        Definitions(_united(goal.definitions for goal in goals)),
-        tuple(dict.fromkeys(size for goal in goals for size in goal.sizes)),
-    )
-
-
-def _only_step(theorem: Theorem) -> Step:
+def _only_step(theorem: Certificate) -> Step:
     """The step of a theorem that `prove`, `by_cases` or `by_way_of` made."""
     if theorem.label or len(theorem.steps) != 1:
         raise StatementError("expected a theorem of one step, with no label")
@@ -171,7 +122,7 @@ def prove(
     *,
     expanding: bool = False,
     slack: Slack | None = None,
-) -> Theorem:
+) -> Certificate:
     """The goal, if its claim follows from its hypotheses and from the lemmas whose own hypotheses follow.
 
     The lemmas are taken in order. At most one may be quantified, and if that one says that something exists,
@@ -192,7 +143,8 @@ def prove(
         else:
             reasoner.show_with_slack(slack.tree, [_instance(lemma, goal) for lemma in slack.lemmas])
     except Undecided as obstacle:
-        raise type(obstacle)("; ".join([str(obstacle), *reasoner.remarks]), obstacle.missing) from None
+        obstacle.remarks += reasoner.remarks
+        raise
     witnesses = frozenset().union(*(instance.witnesses() for _, instance in used))
     rules, tables = frozenset(reasoner.known.rules), frozenset(reasoner.tables)
     drawn_on = (*(lemma for lemma, _ in used), *(slack.lemmas if slack else ()))
@@ -200,7 +152,7 @@ def prove(
     return _make("", Statement((goal,), witnesses), scope, [step])
 
 
-def by_way_of(scope: Scope, goal: Goal, first: Theorem, then: Theorem) -> Theorem:
+def by_way_of(scope: Scope, goal: Goal, first: Certificate, then: Certificate) -> Certificate:
     """The goal, if some claim is proved under its hypotheses, and it is proved with that claim as one more.
 
     Both a claim and a hypothesis are about all values of their free indices.
@@ -215,7 +167,7 @@ def by_way_of(scope: Scope, goal: Goal, first: Theorem, then: Theorem) -> Theore
     return _make("", Statement((goal,)), scope, [step])
 
 
-def by_cases(scope: Scope, goal: Goal, cases: Sequence[Theorem], adviser: Adviser) -> Theorem:
+def by_cases(scope: Scope, goal: Goal, cases: Sequence[Certificate], adviser: Adviser) -> Certificate:
     """The goal, if it is proved under each of several further hypotheses, one of which must hold.
 
     They may have no free index. Either they compare the same two sides, and allow every sign that the gap
@@ -243,15 +195,7 @@ def by_cases(scope: Scope, goal: Goal, cases: Sequence[Theorem], adviser: Advise
     return _make("", Statement((goal,)), scope, [Step(goal, rules, tables, lemmas, tuple(steps))])
 
 
-def relation_of(relations: Iterable[str]) -> str:
-    """How the two ends of a chain are related. Its inequalities must all point one way."""
-    others = [relation for relation in relations if relation != "=="]
-    if len(others) > 1 and ("!=" in others or len({relation[0] for relation in others}) > 1):
-        raise StatementError(f"a chain with {' and '.join(others[:8])} says nothing about its two ends")
-    return min(others, key=lambda relation: len(ALLOWED[relation]), default="==")
-
-
-def chain(label: str, links: Sequence[Theorem], reasons: Sequence[str]) -> Theorem:
+def chain(label: str, links: Sequence[Certificate], reasons: Sequence[str]) -> Certificate:
     """Transitivity, under the hypotheses of all the links. Each link must start where the last one ended.
 
     One link may hold only for some value of its witnesses, if no hypothesis of the chain restricts them.
@@ -268,7 +212,7 @@ def chain(label: str, links: Sequence[Theorem], reasons: Sequence[str]) -> Theor
     return _make(label, Statement((goal,), *named), links[0].scope, steps)
 
 
-def gather(label: str, title: str, scope: Scope, members: Sequence[Theorem]) -> Theorem:
+def gather(label: str, title: str, scope: Scope, members: Sequence[Certificate]) -> Certificate:
     """The conjunction of theorems whose names all mean what they do in the scope.
 
     The first may say that something exists. Then the rest are stated for that thing, under the first one's
@@ -279,14 +223,14 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Theorem]) -> 
     if any(member.statement.witnesses for member in members[1:]):
         raise StatementError("only the first claim of a theorem may say that something exists")
     parts = [part for member in members for part in member.statement.parts]
-    fixed = {name: Variable(var(name), "integer", size=index.size) for name, index in scope.indices.items()}
-    _united([scope.variables, fixed, *(part.variables for part in parts)])
-    _united([scope.definitions, *(part.definitions for part in parts)])
+    fixed = {name: Variable.fixing(index) for name, index in scope.indices.items()}
+    united([scope.variables, fixed, *(part.variables for part in parts)])
+    united([scope.definitions, *(part.definitions for part in parts)])
     trees = [claim.gap for part in parts for claim in (part.claim, *part.hypotheses)]
     seen = [
-        node for tree in trees for node in tree.walk() if node.op in ("index", "size") and not node.hidden
+        node for tree in trees for node in tree.walk() if node.op in (Op.INDEX, Op.SIZE) and not node.hidden
     ]
-    _united([scope.indices, *({node.name: node} for node in seen if node.op == "index")])
+    united([scope.indices, *({node.name: node} for node in seen if node.op is Op.INDEX)])
     names = {name for part in parts for name in (*part.variables, *map(base_name, part.definitions))}
     unknown = names - {*scope.variables, *scope.definitions, *scope.indices}
     unknown |= {node.name for node in seen} - {*scope.indices, *map(str, scope.sizes)}
@@ -302,7 +246,7 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Theorem]) -> 
     return _make(label, Statement(tuple(parts), witnesses), scope, steps, members, words=title)
 
 
-def cite(label: str, words: str, source: str, scope: Scope, statement: Statement) -> Theorem:
+def cite(label: str, words: str, source: str, scope: Scope, statement: Statement) -> Certificate:
     """An axiom: a statement, or just words, taken on trust. What draws on it has its label in `trusts`."""
     if not isinstance(source, str) or not source.strip():
         raise StatementError("a cited theorem needs a source")

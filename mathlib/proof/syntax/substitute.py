@@ -1,12 +1,14 @@
-"""Substitution that never captures a free index or variable."""
+"""Substitution, which never captures a free index or variable, and never widens a sort."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
-from ..syntax.tree import ANALYTIC, BINDERS, Node, by_name, num
+from ..errors import IllFormed
+from .operations import ANALYTIC, BINDERS, Op
+from .tree import Node, by_name, cast, is_subscript, num
 
-# An index is replaced by an index or a number. A variable, keyed by name, is replaced by a value or a vector.
+# An index is replaced by a subscript. A variable, keyed by name, is replaced by a number or a vector.
 Replacements = Mapping[Node | str, Node]
 
 
@@ -18,20 +20,34 @@ def fresh(index: Node, taken: Container[Node]) -> Node:
 
 
 def substitute(node: Node, new: Replacements) -> Node:
-    """Make all the replacements at once."""
+    """Make all the replacements at once. A value that is wider than its variable is cast to that sort."""
     new = {old: value for old, value in new.items() if old in node.free or old in node.variables}
     if not new:
         return node
-    if node.op == "index":
-        return new[node]
+    if node.op is Op.INDEX:
+        return _in_place_of(node, new[node])
     if node.op in BINDERS:
         return _under_binder(node, new)
     args = [substitute(arg, new) for arg in node.args]
-    if node.op == "var" and node.name in new:
-        return entry(new[node.name], args)
-    if node.op == "pick" and args[0].op == "num":
+    if node.op is Op.VAR and node.name in new:
+        value = entry(new[node.name], args)
+        if value.op is Op.VECTOR:
+            raise IllFormed("a whole array stands where a single number belongs")
+        return cast(value, node.sort)
+    if node.op is Op.PICK and args[0].op is Op.NUM:
         return args[args[0].value]
     return node.having(*args)
+
+
+def _in_place_of(index: Node, subscript: Node) -> Node:
+    """The subscript, provided that it keeps within the index's range."""
+    if subscript.op is Op.NUM:
+        fits = isinstance(index.size, str) or subscript.value <= index.size
+    else:
+        fits = subscript.size == index.size
+    if not (fits and is_subscript(subscript)):
+        raise IllFormed("a subscript does not have the range of the index that it replaces")
+    return subscript
 
 
 def _under_binder(node: Node, new: Replacements) -> Node:
@@ -49,23 +65,25 @@ def _under_binder(node: Node, new: Replacements) -> Node:
     return node.having(inner, renamed, *(substitute(end, new) for end in ends))
 
 
-def entry(array: Node, indices: list[Node] | tuple[Node, ...]) -> Node:
+def entry(array: Node, indices: Sequence[Node]) -> Node:
     """One entry of a vector, or of a vector of vectors."""
     for index in indices:
+        if array.op is not Op.VECTOR:
+            raise IllFormed("a single number stands where an array belongs")
         array = substitute(array.args[0], {array.args[1]: index})
     return array
 
 
 def axes(array: Node) -> list[Node]:
     """The indices of a vector, or of a vector of vectors. A number has none."""
-    return [array.args[1], *axes(array.args[0])] if array.op == "vector" else []
+    return [array.args[1], *axes(array.args[0])] if array.op is Op.VECTOR else []
 
 
 def whole(element: Node, value: Node | None = None) -> Node:
     """The array that an entry such as W[i, j] belongs to, or the array that has this value there."""
     array = value or element
     for index in reversed(element.args):
-        array = Node("vector", (array, index))
+        array = Node(Op.VECTOR, (array, index))
     return array
 
 

@@ -1,0 +1,48 @@
+"""Refuse text that can be read in two ways, where that shows only once its names are known."""
+
+import re
+from collections.abc import Sequence
+
+from .arrays import Array
+from .names import Names
+from .operations import Op, Sort
+from .reader import Syntax
+
+
+def check_juxtaposed(parser: Names, factors: Sequence[Array], s: Syntax) -> None:
+    """Refuse ``(A + B)(A - B)``, which a blackboard reads as a matrix product."""
+    for position, (factor, typed) in enumerate(zip(factors, s.args, strict=True)):
+        if typed.is_juxtaposed and factor.shape and any(earlier.shape for earlier in factors[:position]):
+            parser.fail("write @ here for a matrix product, or * to multiply entry by entry", typed)
+
+
+def check_identity(parser: Names, terms: Sequence[Array], s: Syntax) -> None:
+    """Refuse ``A + lam * I`` and ``A @ B == I``, where I more likely means the identity."""
+    squares = [term.shape for term in terms if len(term.shape) == 2 and term.shape[0] == term.shape[1]]
+    if squares and any(not term.shape and Op.IMAGINARY in term.whole.ops for term in terms):
+        parser.fail(f"I is the imaginary unit; for the identity matrix, write eye({squares[0][0]})", s)
+
+
+def check_unequal(parser: Names, side: Syntax, *, is_claim: bool) -> None:
+    """Refuse the left side of a ``!=`` with no space before it, if a factorial could well end that side.
+
+    ``3!=7`` may say that 3 is not 7, or that 3! is 7. ``x!=0`` is left alone, since x is not whole.
+    So is ``i!=j`` as a hypothesis or a condition.
+    """
+    if not side.touches_unequal:
+        return
+    last, is_divisor = side, False
+    while last.kind in ("add", "mul", "neg", "div", "pow"):
+        is_divisor = is_divisor or last.kind == "div"
+        last = last.args[-1]
+    if parser.value(last).whole.sort is not Sort.WHOLE:
+        return
+    variables = parser.scope.depends(parser.value(side).whole)
+    declared = (parser.scope.variables.get(name) for name in variables)
+    about_whole_numbers = all(variable and variable.domain == "integer" for variable in declared)
+    about_numbers_alone = not any(part.kind in ("name", "element") for part in side.walk())
+    has_a_factorial = re.search(r"!(?!=)|factorial", parser.text)
+    if has_a_factorial or about_numbers_alone or (is_claim and (about_whole_numbers or is_divisor)):
+        parser.fail(
+            'this could be read in two ways; write "a != b" for unequal, or "a! = b" for a factorial', last
+        )
