@@ -15,11 +15,12 @@ const watchScrolling = (() => {
     for (const { target } of entries) update(target);
   });
   const watch = (box) => {
+    box.dataset.scrolls = "";
     resized.observe(box);
     box.addEventListener("scroll", () => update(box), { passive: true });
     return box;
   };
   boxes.forEach(watch);
-  document.fonts.addEventListener("loadingdone", () => boxes.forEach(update));
+  document.fonts.addEventListener("loadingdone", () => document.querySelectorAll("[data-scrolls]").forEach(update));
   return watch; // for what the checker adds later
 })();
