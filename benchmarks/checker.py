@@ -1,4 +1,4 @@
-"""What checking adds to the time that a chapter takes to execute, and the time of single steps."""
+"""The time that checking adds to a chapter, that of single steps, and that of many declarations."""
 
 import ast
 import json
@@ -12,11 +12,12 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from benchmarks.measure import against, duration, print_table
+from benchmarks.measure import against, best_times, duration, print_table
 from mathlib.book.kernels import ENCRYPTED
+from mathlib.proof import Context
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "81c4d1b"
+RELEASE = "0016e99"
 MOST = {"0[1-7]": 6.0, "1[1-4]": 4.0}  # for these chapters, times as long as the imports alone
 
 
@@ -46,7 +47,23 @@ def step_times(library: Path, chapters: Path) -> list[float]:
     return json.loads(printed.splitlines()[-1])
 
 
-def run() -> None:
+def declare(count: int) -> None:
+    """This many variables, hypotheses and definitions. Each definition calls the one before it."""
+    c = Context()
+    c.define("f0(u)", "u")
+    for k in range(1, count + 1):
+        c.real(f"x{k}")
+        c.assume(f"x{k} > 0")
+        c.define(f"f{k}(u)", f"f{k - 1}(u) + 1")
+
+
+def time_declarations() -> None:
+    few, many = best_times(lambda: declare(60), lambda: declare(600))
+    row = [duration(few), duration(many), against(many / few, most=15)]
+    print_table("Declarations", ["180", "1,800", "ratio"], [row])
+
+
+def time_chapters() -> None:
     os.environ.update(ENCRYPTED)
     rows = (
         chapter_row(path, most)
@@ -55,6 +72,8 @@ def run() -> None:
     )
     print_table("Executing a chapter", ["chapter", "whole", "imports only", "ratio"], rows)
 
+
+def time_steps() -> None:
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
@@ -65,7 +84,13 @@ def run() -> None:
         len(today),
         duration(ours),
         duration(theirs),
-        against(ours / theirs, most=1.5),
+        against(ours / theirs, most=1.0),
         duration(max(today)),
     ]
     print_table("Checking one step", ["steps", "median", f"at {RELEASE}", "ratio", "slowest"], [row])
+
+
+def run() -> None:
+    time_chapters()
+    time_steps()
+    time_declarations()

@@ -13,10 +13,10 @@ times: list[float] = []
 derive = Context.derive
 
 
-def timed(self: Context, label: str, start: str, *steps: tuple) -> object:
+def timed(self: Context, label: str, start: str, *steps: tuple, **options: str) -> object:
     """The steps of one derivation share its time equally."""
     before = time.process_time()
-    result = derive(self, label, start, *steps)
+    result = derive(self, label, start, *steps, **options)
     times.extend([(time.process_time() - before) / len(steps)] * len(steps))
     return result
 

@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [lint, book, newest, test, wheel, runtime, again, lowest] # of .ci/run
+        part: [lint, book, newest, test, wheel, runtime, again, second, lowest] # of .ci/run
     runs-on: ubuntu-latest
     container:
       image: python:3.11-bookworm # the oldest Python, and Debian for the packages that .ci/run installs
