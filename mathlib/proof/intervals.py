@@ -7,7 +7,7 @@ import math
 from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Real
 from typing import Any
 
@@ -19,6 +19,7 @@ from .errors import Undecided
 
 Number = Any  # a Fraction, or a real or complex interval
 QUICK = 128  # bits
+_ZERO, _ONE = Fraction(0), Fraction(1)
 
 
 class Undefined(Undecided):
@@ -35,6 +36,11 @@ def _arithmetic(bits: int) -> Any:
 @cache
 def _slack(bits: int) -> Number:
     return 1 + _arithmetic(bits).mpf([-1, 1]) / 2 ** (bits - 8)
+
+
+@lru_cache(maxsize=4096)  # the same few fractions come up at every point
+def _around(numerator: int, denominator: int, bits: int) -> Number:
+    return _arithmetic(bits).mpf(numerator) / denominator
 
 
 def longest_number(expr: sp.Basic) -> int:
@@ -118,7 +124,7 @@ class Evaluator:
         """An interval around the number."""
         if not isinstance(value, Fraction):
             return value
-        return self.iv.mpf(value.numerator) / value.denominator
+        return _around(value.numerator, value.denominator, self.iv.prec)
 
     def _vanishing(self, factors: tuple[sp.Expr, ...]) -> Number:
         """A product that is 0 if one factor is, whatever the others are."""
@@ -133,13 +139,15 @@ class Evaluator:
 
     def add(self, *values: Number) -> Number:
         """A sum, whose exact terms are added exactly."""
-        exact = sum((value for value in values if isinstance(value, Fraction)), Fraction(0))
+        fractions = [value for value in values if isinstance(value, Fraction)] or [_ZERO]
+        exact = sum(fractions[1:], fractions[0])
         rest = [value for value in values if not isinstance(value, Fraction)]
         return sum(rest[1:], rest[0] + self.interval(exact) if exact else rest[0]) if rest else exact
 
     def multiply(self, *values: Number) -> Number:
         """A product, whose exact factors are multiplied exactly."""
-        exact = math.prod((value for value in values if isinstance(value, Fraction)), start=Fraction(1))
+        fractions = [value for value in values if isinstance(value, Fraction)] or [_ONE]
+        exact = math.prod(fractions[1:], start=fractions[0])
         rest = [value for value in values if not isinstance(value, Fraction)]
         if not rest or not exact:
             return exact

@@ -56,7 +56,9 @@ _GUARDED: dict[type, Callable[..., Expr]] = {sp.Pow: power, sp.exp: exp, sp.fact
 
 def plugged(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     """Like ``expr.xreplace(values)``, within the limits on numbers."""
-    done = dict(values)
+    done = {symbol: value for symbol, value in values.items() if value is not symbol}
+    if not done:
+        return expr
 
     def build(part: Expr) -> Expr:
         if part not in done:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import sympy as sp
@@ -39,6 +39,12 @@ STYLES = {
 _SIGNS = {"real": {-1, 0, 1}, "integer": {-1, 0, 1}, "positive": {1}, "nonnegative": {0, 1}}
 
 
+@lru_cache(maxsize=256)
+def _near(number: Rational) -> tuple[Rational, ...]:
+    """A number, some values beside it, and the negative of each."""
+    return tuple(way * (number + offset) for offset in _pool("0 1 -1 1/2 1/1000 -1/1000") for way in (1, -1))
+
+
 def _real_parts(gap: Written, relation: str) -> list[Written]:
     """A complex equation is two real ones."""
     if relation != "==" or not gap.expr.has(sp.I):
@@ -54,7 +60,7 @@ class Sampler:
     def __init__(self, writer: Writer, chance: random.Random, numbers: list[Rational]) -> None:
         """`numbers` are those in the statement. Values at and beside them are worth trying."""
         self.writer, self.chance = writer, chance
-        nearby = [s * (n + d) for n in numbers for d in _pool("0 1 -1 1/2 1/1000 -1/1000") for s in (1, -1)]
+        nearby = [value for number in numbers for value in _near(number)]
         self.styles = STYLES | {"nearby": nearby or STYLES["edge"]}
         self.owner = {s: name for name, entries in writer.entries.items() for s in entries.values()}
         self.domain = {s: writer.goal.variables[name].domain for s, name in self.owner.items()}
