@@ -29,7 +29,7 @@ from .syntax.plain import plain
 from .syntax.reader import read
 from .syntax.scope import Goal, Scope
 from .syntax.tree import OUTCOME, ZERO, Claim
-from .theorems import Theorem
+from .theorems import Theorem, theorem_of
 from .verdict import Verdict, reported, verdict_on
 
 
@@ -100,7 +100,7 @@ class Context(Declarations):
             If the claim is false or undecided.
         """
         (outcome,) = self._judged(lambda scope: [parse_claim(scope, statement)], uses, where)
-        theorem = Theorem(proved(outcome, "the claim"))
+        theorem = theorem_of(proved(outcome, "the claim"))
         remember(theorem, self._recipe("prove", statement, *uses, where=where))
         return theorem
 
@@ -139,7 +139,7 @@ class Context(Declarations):
         return recipe(self._history, self._results, (method, arguments, options))
 
     def _keep(self, certificate: Certificate, made_by: Recipe) -> Theorem:
-        theorem = Theorem(certificate)
+        theorem = theorem_of(certificate)
         remember(theorem, made_by)
         blocks.block_of(certificate).recipe = made_by
         self._results[theorem.label] = theorem

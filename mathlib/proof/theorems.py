@@ -7,7 +7,7 @@ from .kernel import Certificate, Statement, Step
 from .render.blocks import block_of
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, init=False, repr=False)
 class Theorem:
     """A result that the kernel has proved, or that is cited. It cannot be changed, or made in any other way.
 
@@ -31,9 +31,8 @@ class Theorem:
 
     _certificate: Certificate
 
-    def __post_init__(self) -> None:
-        if not isinstance(self._certificate, Certificate):
-            raise TypeError("only the checker makes a Theorem; see Context.derive")
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("only the checker makes a Theorem; see Context.derive")
 
     def __init_subclass__(cls) -> None:
         raise TypeError("only the checker makes a Theorem, so it has no subclasses")
@@ -52,7 +51,7 @@ class Theorem:
 
     @property
     def uses(self) -> tuple["Theorem", ...]:
-        return tuple(map(Theorem, self._certificate.uses))
+        return tuple(map(theorem_of, self._certificate.uses))
 
     @property
     def trusts(self) -> frozenset[str]:
@@ -81,3 +80,10 @@ class Theorem:
 
     def _repr_latex_(self) -> str:
         return block_of(self._certificate)._repr_latex_()
+
+
+def theorem_of(certificate: Certificate) -> Theorem:
+    """The theorem that holds a certificate."""
+    theorem = object.__new__(Theorem)
+    vars(theorem).update(_certificate=certificate)
+    return theorem
