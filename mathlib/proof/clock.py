@@ -151,7 +151,11 @@ def _watch_by_thread(deadline: float) -> Callable[[], None]:
         with lock:
             finished.set()
 
-    threading.Thread(target=watch, daemon=True).start()
+    try:
+        threading.Thread(target=watch, daemon=True).start()
+    except BaseException:  # such as Ctrl+C. A watch left running would interrupt whatever the caller did next
+        stop()
+        raise
     return stop
 
 

@@ -242,6 +242,16 @@ def test_a_questions_code_opens_only_with_its_solution(exercise):
     expect(seen(page, "right=")).to_have_count(0)
 
 
+def test_a_solution_stays_open_when_its_box_is_drawn_again(exercise):
+    page = exercise
+    toggle_solution(page)
+    expect(cell_at(page, SOLUTION_CODE)).to_have_attribute("data-solution", "open")
+    box = cell_at(page, SOLUTION_START).locator("details.myst-exercise")
+    box.evaluate("(old) => old.replaceWith(Object.assign(old.cloneNode(true), {open: false}))")
+    expect(box).to_have_js_property("open", True)
+    expect(seen(page, "secret reason")).to_have_count(1)
+
+
 def test_a_question_that_is_run_too_early_keeps_its_answer_and_offers_a_cure(exercise):
     page = exercise
     select(page, QUESTION)

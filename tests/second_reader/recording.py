@@ -132,16 +132,29 @@ class TooSlow(BaseException):
 
 @contextmanager
 def patience(seconds):
-    """Raise `TooSlow` after so much processor time, but not in the middle of an import."""
+    """Raise `TooSlow` after so much processor time, but not within an import or the checker's clock.
+
+    An interruption can make other code fail in its own way. That is not a crash of the checker's.
+    """
+    interruptions = []
 
     def give_up(_, frame):
-        if not any("importlib" in caller.f_code.co_filename for caller, _line in walk_stack(frame)):
+        files = [caller.f_code.co_filename for caller, _line in walk_stack(frame)]
+        is_in_the_clock = files[0].endswith("clock.py") or any(
+            file.endswith("threading.py") for file in files
+        )
+        if not is_in_the_clock and not any("importlib" in file for file in files):
+            interruptions.append(frame.f_lineno)
             raise TooSlow
 
     before = signal.signal(signal.SIGVTALRM, give_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)
     try:
         yield
+    except Exception as error:
+        if interruptions:
+            raise TooSlow from error
+        raise
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, before)

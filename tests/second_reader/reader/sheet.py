@@ -143,6 +143,8 @@ class Sheet:
                 found.append((item.elts[0].id, item.elts[1:]))
             else:
                 return []
+        if name in ("max", "min") and not {index for index, _ in found} & self.free_names(node.args[0]):
+            return []  # max(1, i) compares two numbers
         return found
 
     def free_names(self, node):

@@ -35,7 +35,7 @@ async function reveal(app, path, anchor) {
   if (place < 0) return;
   const cell = notebook.widgets[place];
   await cell.ready;
-  await unfold(notebook, cell);
+  unfold(notebook, cell);
   notebook.activeCellIndex = place;
   const named = `[data-derivation="${CSS.escape(anchor)}"], #${CSS.escape(anchor)}`;
   // The cells above find their heights as their maths is typeset, so keep the target in view meanwhile.

@@ -7,6 +7,27 @@ const hasGate = (cell, gate) =>
 
 const boxOf = (start) => start.node.querySelector("details.myst-exercise");
 
+// MyST may draw a box again, closed. So for each solution that was ever opened, this holds its state and its last box.
+const remembered = new WeakMap();
+
+/** Note a solution's state, and from now on look again whenever its first cell is redrawn. */
+function remember(notebook, start, isOpen, box) {
+  if (!remembered.has(start)) {
+    new MutationObserver(() => foldSolutions(notebook)).observe(start.node, { childList: true, subtree: true });
+  }
+  remembered.set(start, { isOpen, box });
+}
+
+/** Whether a solution is open. A box that has replaced an open one is opened too. */
+function isSolutionOpen(notebook, start) {
+  const box = boxOf(start);
+  const before = remembered.get(start);
+  if (box && before?.isOpen && box !== before.box) box.open = true;
+  const isOpen = box ? box.open : Boolean(before?.isOpen);
+  if (isOpen || before) remember(notebook, start, isOpen, box);
+  return isOpen;
+}
+
 /** Whether the book has this cell in this solution. If not, the reader put it there, and must see it. */
 function belongsTo(cell, start, end) {
   const number = numberInBook(cell);
@@ -40,6 +61,7 @@ function* solutions(notebook) {
 /** Mark a cell for the style sheet. Each state is "open", "closed", or empty if the cell is not of that kind. */
 function mark(cell, solutionState, questionState) {
   const previousState = cell.node.dataset.solution ?? "";
+  const wasQuestionClosed = cell.node.dataset.question === "closed";
   const hasFoldedCode = hasTag(cell, "hide-input") || hasTag(cell, "remove-input");
   cell.node.dataset.solution = solutionState;
   cell.node.dataset.question = questionState;
@@ -55,7 +77,7 @@ function mark(cell, solutionState, questionState) {
     cell.inputHidden = hasFoldedCode;
     cell.outputHidden = false;
   }
-  if (questionState === "closed") cell.inputHidden = true;
+  if (questionState === "closed" || (wasQuestionClosed && questionState === "open")) cell.inputHidden = true;
 }
 
 /** Whether a closed solution is hiding this cell's code. */
@@ -66,7 +88,7 @@ export function foldSolutions(notebook) {
   const solutionStates = new Map();
   const questionStates = new Map();
   for (const { start, cells, questions } of solutions(notebook)) {
-    const state = boxOf(start)?.open ? "open" : "closed";
+    const state = isSolutionOpen(notebook, start) ? "open" : "closed";
     for (const cell of cells) solutionStates.set(cell, state);
     for (const cell of questions) questionStates.set(cell, state);
   }
@@ -77,12 +99,9 @@ export function foldSolutions(notebook) {
 }
 
 /** Open the solution that a cell belongs to, if any. */
-export async function unfold(notebook, cell) {
+export function unfold(notebook, cell) {
   const solution = [...solutions(notebook)].find(({ start, cells }) => start === cell || cells.includes(cell));
   if (!solution) return;
-  const { start } = solution;
-  await start.ready;
-  while (start.rendered && !start.isDisposed && !boxOf(start)) await new Promise(requestAnimationFrame);
-  boxOf(start)?.toggleAttribute("open", true);
+  remember(notebook, solution.start, true, null);
   foldSolutions(notebook);
 }
