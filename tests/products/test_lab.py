@@ -249,7 +249,7 @@ def test_a_solution_stays_open_when_its_box_is_drawn_again(exercise):
     box = cell_at(page, SOLUTION_START).locator("details.myst-exercise")
     box.evaluate("(old) => old.replaceWith(Object.assign(old.cloneNode(true), {open: false}))")
     expect(box).to_have_js_property("open", True)
-    expect(seen(page, "secret reason")).to_have_count(1)
+    expect(cell_at(page, SOLUTION_CODE).locator(".derivation")).to_be_visible()
 
 
 def test_a_question_that_is_run_too_early_keeps_its_answer_and_offers_a_cure(exercise):
