@@ -11,7 +11,7 @@ from .clock import Budget
 from .errors import Undecided
 from .evaluated import has_calculus, search_evaluated
 from .kernel import Certificate, Lemma
-from .readings import ambiguity
+from .readings import ambiguity, has_derivative
 from .search.counterexample import Counterexample
 from .search.trials import Search
 from .syntax.definitions import Named
@@ -54,6 +54,8 @@ def judge(
 def on_one_reading(scope: Scope, outcome: Outcome, budget: Budget) -> Outcome:
     """The outcome, unless it rests on holding fixed a letter that was meant as a function."""
     if outcome.obstacle or (outcome.counterexample and outcome.counterexample.undefined):
+        return outcome
+    if not has_derivative(outcome.goal):
         return outcome
     try:
         doubt = budget.run(lambda: ambiguity(outcome.goal, is_refuted=outcome.theorem is None))

@@ -43,12 +43,16 @@ class _Derivative(NamedTuple):
     is_idle: bool  # the body holds none of its variables, so it is 0
 
 
+def has_derivative(goal: Goal) -> bool:
+    """Whether the claim or a hypothesis holds a derivative. Only then can there be two readings."""
+    parts = goal.scope.reach(goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses))
+    return any(part.op is Op.DERIVATIVE for part in parts)
+
+
 def ambiguity(goal: Goal, *, is_refuted: bool) -> Ambiguity | None:
     """The first letter that was evidently meant as a function, in a claim that is proved or refuted."""
     hypotheses = [hypothesis.gap for hypothesis in goal.hypotheses]
-    everything = list(goal.scope.reach(goal.claim.gap, *hypotheses))
-    if not any(part.op is Op.DERIVATIVE for part in everything):
-        return None
+    everything = goal.scope.reach(goal.claim.gap, *hypotheses)
     # No one assumes something of a constant's derivative, or gives that a name.
     calls = list(dict.fromkeys(part for part in everything if part.op is Op.CALL))
     for derivative in _derivatives(
