@@ -57,10 +57,10 @@ test-lowest:  ## Test the functions and models on the lowest versions that pypro
 	  $(patsubst %,tests/test_%.py,activations attention_layers calibration information inputs losses moments sampling sparsity)
 
 bench: .venv/.dev  ## Speed and memory, as ratios to other libraries
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m tools.benchmarks
 
 mutants: .venv/.dev  ## Damage every proved step in the book and see that the checker notices
-	$(BIN)/python -m tests.mutants
+	$(BIN)/python -m tools.mutants
 
 programs: .venv/.dev  ## Put random programs to the checker and the second reader; COUNT=20000 and SEED=0
 	OMP_NUM_THREADS=1 $(BIN)/python -m tests.second_reader --count $(or $(COUNT),20000) --seed $(or $(SEED),0)

@@ -32,7 +32,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from mathlib.activations import (
+    from mathlib.functions.activations import (
         log_sigmoid,
         log_softmax,
         logsumexp,
@@ -41,13 +41,13 @@ if TYPE_CHECKING:
         softmax,
         softmax_jacobian,
     )
-    from mathlib.attention_layers import attention, blockwise_attention
-    from mathlib.calibration import fit_temperature
-    from mathlib.information import conditional_entropy, entropy, kl_divergence, mutual_information
-    from mathlib.losses import cross_entropy
-    from mathlib.moments import skewness
-    from mathlib.sampling import min_p, sample, top_k, top_p
-    from mathlib.sparsity import sparsemax
+    from mathlib.functions.attention_layers import attention, blockwise_attention
+    from mathlib.functions.calibration import fit_temperature
+    from mathlib.functions.information import conditional_entropy, entropy, kl_divergence, mutual_information
+    from mathlib.functions.losses import cross_entropy
+    from mathlib.functions.moments import skewness
+    from mathlib.functions.sampling import min_p, sample, top_k, top_p
+    from mathlib.functions.sparsity import sparsemax
 else:
     _MODULES = (
         "activations",
@@ -63,7 +63,7 @@ else:
     def __getattr__(name: str) -> object:
         """Load a function when it is first asked for, so that the checker can run without NumPy."""
         for module in _MODULES if name in __all__ else ():
-            if function := getattr(import_module(f"mathlib.{module}"), name, None):
+            if function := getattr(import_module(f"mathlib.functions.{module}"), name, None):
                 return globals().setdefault(name, function)
         raise AttributeError(f"module 'mathlib' has no attribute {name!r}")
 

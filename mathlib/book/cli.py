@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mathlib.book.commands import environment, jupyter_book
-from mathlib.book.figures import PRINTING
+from mathlib.book.display.figures import PRINTING
 from mathlib.book.kernels import ENCRYPTED
 from mathlib.book.lab.start import require_jupyterlab, start, with_values_joined
 from mathlib.book.unpack import sources, unpack

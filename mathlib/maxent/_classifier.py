@@ -15,9 +15,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from mathlib._alignment import check_samples
-from mathlib._inputs import Array, is_single
-from mathlib.activations import log_softmax, softmax
+from mathlib.functions._alignment import check_samples
+from mathlib.functions._inputs import Array, is_single
+from mathlib.functions.activations import log_softmax, softmax
 from mathlib.maxent._labels import encode_labels, read_weights
 from mathlib.maxent._migration import VersionedEstimator
 from mathlib.maxent.solvers.minimise import SOLVERS, Settings, Solution

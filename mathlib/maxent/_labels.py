@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
-from mathlib._alignment import check_samples
-from mathlib._inputs import Array, as_finite, refuse_entries, refuse_masked
+from mathlib.functions._alignment import check_samples
+from mathlib.functions._inputs import Array, as_finite, refuse_entries, refuse_masked
 
 
 def as_list(values: Iterable[Any], name: str) -> list[Any]:

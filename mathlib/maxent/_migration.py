@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 
 FORMAT = 2
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from mathlib._alignment import check_samples
-from mathlib._inputs import Array
+from mathlib.functions._alignment import check_samples
+from mathlib.functions._inputs import Array
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import encode_labels, read_weights
 from mathlib.maxent._migration import upgrade_conditional

@@ -10,8 +10,13 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from mathlib._alignment import check_samples, column_labels, refuse_misaligned, refuse_misaligned_rows
-from mathlib._inputs import Array, refuse_masked
+from mathlib.functions._alignment import (
+    check_samples,
+    column_labels,
+    refuse_misaligned,
+    refuse_misaligned_rows,
+)
+from mathlib.functions._inputs import Array, refuse_masked
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import (
     as_column,

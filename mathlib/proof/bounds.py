@@ -2,6 +2,8 @@
 
 from sympy import Add, Expr
 
+from mathlib.locale import Message
+
 from .errors import Undecided
 
 MAX_LENGTH = 4000  # characters in a statement
@@ -27,5 +29,5 @@ def bounded(expr: Expr) -> Expr:
     for term in Add.make_args(expr):
         number = term.as_coeff_Mul(rational=True)[0]
         if too_large(number.p, number.q, 1):
-            raise Undecided(f"a number grows past the limit of {MAX_BITS:,} bits")
+            raise Undecided(Message("obstacle.number-grows", limit=f"{MAX_BITS:,}"))
     return expr

@@ -5,32 +5,35 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from mathlib.locale import Message
+
 from . import kernel
-from .answering import asked
-from .clock import Budget
-from .declarations import Declarations, check_words, in_time
+from .declarations import Declarations, check_words
 from .errors import ProofError, StatementError
-from .evaluated import failures_at, has_calculus
-from .judge import Outcome, judge, meets_the_rest, on_one_reading
+from .judging.answering import asked
+from .judging.clock import Budget, in_time
+from .judging.evaluated import failures_at, has_calculus
+from .judging.judge import Outcome, judge, meets_the_rest, on_one_reading
+from .judging.lemmas import Use, read_lemma
+from .judging.questions import Question
+from .judging.recording import RECIPES, recipe_for
+from .judging.steps import prove_chain, proved, read_links
+from .judging.theorems import Theorem, theorem_of
+from .judging.verdict import Verdict, report, ruling_on
 from .kernel import Certificate, Statement
-from .lemmas import Use, read_lemma
-from .questions import Question
-from .recipes import Recipe, recipe, remember
-from .render import blocks
+from .recipes import Call, Recipe
+from .render import layout
 from .render.asked import Asked
-from .render.display import Block
+from .render.block import Block
 from .search.counterexample import Counterexample
 from .search.requested import requested_point, written_out
 from .search.trials import Search
-from .steps import prove_chain, proved, read_links
 from .syntax.hypotheses import with_condition
 from .syntax.parser import parse_claim, parse_claims, parse_expression
 from .syntax.plain import plain
 from .syntax.reader import read
 from .syntax.scope import Goal, Scope
 from .syntax.tree import OUTCOME, ZERO, Claim
-from .theorems import Theorem, theorem_of
-from .verdict import Verdict, reported, verdict_on
 
 
 class Context(Declarations):
@@ -76,9 +79,7 @@ class Context(Declarations):
             lambda: (claims(scope), [read_lemma(scope, self._results, u) for u in uses]), budget
         )
         if len(found) > 1 and any(lemma.theorem.statement.witnesses for lemma in lemmas):
-            raise StatementError(
-                "a theorem that says that something exists can be used for one relation only"
-            )
+            raise StatementError(Message("call.existence-in-chain"))
         return [judge(scope, claim, lemmas, budget) for claim in found]
 
     def check(self, statement: str, *uses: Use | Theorem, where: str | None = None) -> Verdict:
@@ -87,9 +88,13 @@ class Context(Declarations):
         With `where`, such as ``"z[i] > z[j]"``, the claim is only about the indices at which that holds.
         In a notebook, a verdict that would be thrown away is printed.
         """
-        verdict = verdict_on(self._judged(lambda scope: parse_claims(scope, statement), uses, where))
-        subject = statement if where is None else f"{statement}, where {where}"
-        return reported(verdict, subject, sys._getframe(1))
+        ruling = ruling_on(self._judged(lambda scope: parse_claims(scope, statement), uses, where))
+        subject = (
+            statement
+            if where is None
+            else str(Message("verdict.subject-where", statement=statement, condition=where))
+        )
+        return report(ruling, subject, sys._getframe(1))
 
     def prove(self, statement: str, *uses: Use | Theorem, where: str | None = None) -> Theorem:
         """A claim as a `Theorem` with no label, to be one part of a `theorem`. It is not displayed.
@@ -100,9 +105,9 @@ class Context(Declarations):
             If the claim is false or undecided.
         """
         (outcome,) = self._judged(lambda scope: [parse_claim(scope, statement)], uses, where)
-        theorem = theorem_of(proved(outcome, "the claim"))
-        remember(theorem, self._recipe("prove", statement, *uses, where=where))
-        return theorem
+        certificate = proved(outcome, Message("proof.claim"))
+        RECIPES[certificate] = self._recipe(Call("prove", (statement,), {"where": where}), uses=uses)
+        return theorem_of(certificate)
 
     def derive(self, label: str, start: str, *steps: Sequence[Any], where: str | None = None) -> Theorem:
         """Prove a chain of steps and display it. The `Theorem` relates its two ends.
@@ -120,7 +125,7 @@ class Context(Declarations):
         links = in_time(lambda: read_links(scope, self._results, start, steps), budget)
         return self._keep(
             prove_chain(scope, label, links, budget),
-            self._recipe("derive", label, start, *steps, where=where),
+            self._recipe(Call("derive", (label, start), {"where": where}), steps),
         )
 
     def theorem(self, label: str, title: str, *parts: Theorem) -> Theorem:
@@ -131,17 +136,17 @@ class Context(Declarations):
         """
         _check_label(label)
         if not isinstance(title, str) or not title.strip() or not all(isinstance(p, Theorem) for p in parts):
-            raise StatementError('write theorem("label", "A title", c.prove("claim"), ...)')
+            raise StatementError(Message("call.theorem-form"))
         gathered = kernel.gather(label, title, self._scope, [part._certificate for part in parts])
-        return self._keep(gathered, self._recipe("theorem", label, title, *parts))
+        return self._keep(gathered, self._recipe(Call("theorem", (label, title)), uses=parts))
 
-    def _recipe(self, method: str, *arguments: Any, **options: Any) -> Recipe:
-        return recipe(self._history, self._results, (method, arguments, options))
+    def _recipe(self, call: Call, steps: Sequence[Any] = (), uses: Sequence[Use | Theorem] = ()) -> Recipe:
+        return recipe_for(self._history, self._results, call, steps, uses)
 
     def _keep(self, certificate: Certificate, made_by: Recipe) -> Theorem:
         theorem = theorem_of(certificate)
-        remember(theorem, made_by)
-        blocks.block_of(certificate).recipe = made_by
+        RECIPES[certificate] = made_by
+        layout.block_of(certificate).recipe = made_by
         self._results[theorem.label] = theorem
         theorem.show()
         return theorem
@@ -181,21 +186,13 @@ class Context(Declarations):
         check_words(title)
         scope = self._under(where, budget := Budget())
         claim = in_time(lambda: parse_claim(scope, statement), budget)
-        if at is None:
-            outcome = judge(scope, claim, [], budget)
-            goal, found, why = outcome.goal, outcome.counterexample, f"it is {verdict_on([outcome])}"
-        else:
-            goal, why = scope.goal(claim), "it does not fail at the values given"
-            found = in_time(lambda: _failure_at(goal, at), budget, "these values cannot be tried")
-            if found and not meets_the_rest(scope.goal(claim, through_sizes=True), goal, found, budget):
-                found, why = None, "the other hypotheses were not seen to hold at the sizes given"
-            if found and (
-                doubt := on_one_reading(scope, Outcome(goal, counterexample=found), budget).obstacle
-            ):
-                found, why = None, doubt
+        outcome = judge(scope, claim, [], budget) if at is None else _judge_at(scope, claim, at, budget)
+        goal, found = outcome.goal, outcome.counterexample
         if found is None:
-            raise ProofError(f"could not refute {plain(claim)}: {why}")
-        return blocks.refutation(scope, label, goal, found, title, instead).show()
+            ruling = ruling_on([outcome])
+            why = ruling.detail if at is not None else Message("proof.it-is", verdict=ruling.summary)
+            raise ProofError(Message("proof.not-refuted", claim=plain(claim), why=why))
+        return layout.refutation(scope, label, goal, found, title, instead).show()
 
     def cite(
         self,
@@ -224,13 +221,13 @@ class Context(Declarations):
         parts = tuple(scope.goal(claim, through_sizes=True) for claim in claims)
         some, every = (frozenset(names.replace(",", " ").split()) for names in (exists, for_all))
         cited = kernel.cite(label, words, source, scope, Statement(parts, some, every))
-        for claim in claims if not (some or every) else ():
-            outcome = judge(scope, claim, [], budget, persist=False)
+        if claims and not (some or every):
+            outcome = judge(scope, claims[0], [], budget, persist=False)
             if outcome.counterexample or outcome.has_two_readings:
-                state = "false" if outcome.counterexample else "unclear"
-                raise ProofError(f"the cited {label!r} is {state}:\n    {plain(claim)}\n{outcome.why_not}")
+                key = "proof.cited-false" if outcome.counterexample else "proof.cited-unclear"
+                raise ProofError(Message(key, label=repr(label), claim=plain(claims[0]), why=outcome.why_not))
         options = {"source": source, "exists": exists, "for_all": for_all}
-        return self._keep(cited, self._recipe("cite", label, words, statement, **options))
+        return self._keep(cited, self._recipe(Call("cite", (label, words, statement), options)))
 
     def question(
         self,
@@ -262,21 +259,24 @@ class Context(Declarations):
         scope = self._under(where, budget := Budget())
         question = in_time(lambda: Question.posed(scope, value, using, without), budget)
         question.require_answerable(budget)
-        for text, status in ((right, "proved"), (wrong, "refuted")):
-            if text is not None and (verdict := question.check(text)).status != status:
-                raise ProofError(f"in {label!r}, the answer {text} should be {status}, but is {verdict}")
+        for text, status, key in (
+            (right, "proved", "proof.right-answer"),
+            (wrong, "refuted", "proof.wrong-answer"),
+        ):
+            if text is not None and (ruling := question.check(text)).status != status:
+                raise ProofError(Message(key, label=repr(label), answer=text, verdict=ruling.summary))
         asked[label], shown = question, question.shown(label, words)
         shown.recipe = self._recipe(
-            "question", label, words, value, using=using, without=without, where=where
+            Call("question", (label, words, value), {"using": using, "without": without, "where": where})
         )
         return shown.show()
 
     def state(self, *lines: tuple[str, str]) -> Block:
         """Display a problem, claiming nothing: ``state(("maximise", "H(p)"), ("subject to", ...))``."""
         if not all(isinstance(line, tuple) and len(line) == 2 and str(line[0]).strip() for line in lines):
-            raise StatementError('write each line as a pair: ("subject to", "statement")')
+            raise StatementError(Message("call.state-form"))
         check_words(*(words for words, _ in lines))
-        return in_time(lambda: blocks.statement(self._scope, lines)).show()
+        return in_time(lambda: layout.statement(self._scope, lines)).show()
 
     def written_out(self, statement: str, /, **sizes: int) -> Any:
         """An expression or claim as plain SymPy at the given sizes, as in ``written_out("p(i)", n=3)``.
@@ -285,17 +285,25 @@ class Context(Declarations):
         values, in alphabetical order of index. Random variables need a number of ``outcomes``.
         """
         scope, is_claim = self._scope.general, bool(read(statement)[1])
-        claim = in_time(
-            lambda: (
-                parse_claim(scope, statement)
-                if is_claim
-                else Claim(parse_expression(scope, statement), "==", ZERO)
-            )
-        )
+        if is_claim:
+            claim = in_time(lambda: parse_claim(scope, statement))
+        else:
+            claim = Claim(in_time(lambda: parse_expression(scope, statement)), "==", ZERO)
         if unknown := sizes.keys() - {*scope.sizes, OUTCOME.size}:
-            raise StatementError(f"{min(unknown)} is not a declared size")
+            raise StatementError(Message("call.unknown-size", name=min(unknown)))
         goal = replace(scope, hypotheses=()).goal(claim)
-        return in_time(lambda: written_out(goal, sizes, claim=is_claim), failure="this cannot be written out")
+        return in_time(lambda: written_out(goal, sizes, claim=is_claim), failure="call.cannot-write-out")
+
+
+def _judge_at(scope: Scope, claim: Claim, at: Mapping[str, Any], budget: Budget) -> Outcome:
+    """Judge whether the values that an author has chosen are a counterexample."""
+    goal = scope.goal(claim)
+    found = in_time(lambda: _failure_at(goal, at), budget, "call.values-untried")
+    if found is None:
+        return Outcome(goal, obstacle=Message("proof.holds-there"))
+    if not meets_the_rest(scope.goal(claim, through_sizes=True), goal, found, budget):
+        return Outcome(goal, obstacle=Message("proof.other-hypotheses"))
+    return on_one_reading(scope, Outcome(goal, counterexample=found), budget)
 
 
 def _failure_at(goal: Goal, at: Mapping[str, Any]) -> Counterexample | None:
@@ -307,4 +315,4 @@ def _failure_at(goal: Goal, at: Mapping[str, Any]) -> Counterexample | None:
 
 def _check_label(label: object) -> None:
     if not isinstance(label, str) or not label.strip():
-        raise StatementError('a label is a short name in a string, such as "softmax-jacobian"')
+        raise StatementError(Message("call.label"))

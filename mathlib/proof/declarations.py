@@ -4,24 +4,31 @@ import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial, reduce
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
-from .clock import Budget
-from .errors import StatementError, Undecided
-from .history import Call, Declaration, History
-from .notebook import CellRun, call_before_each_cell, is_notebook_code, notebook_values, running_cell
-from .render import blocks
-from .render.display import Block
+from mathlib.locale import Message, with_semicolons
+
+from .errors import StatementError
+from .judging import edits
+from .judging.clock import in_time
+from .judging.history import Declaration, History
+from .judging.notebook import (
+    CellRun,
+    call_before_each_cell,
+    is_notebook_code,
+    notebook_variables,
+    running_cell,
+)
+from .recipes import Call
+from .render import layout
+from .render.block import Block
 from .syntax import declare
 from .syntax.define import with_definition, with_function
 from .syntax.hypotheses import with_hypotheses, with_independence
-from .syntax.plain import explained
 from .syntax.reader import read_one
 from .syntax.scope import Scope, Variable
 from .syntax.tree import OUTCOME, var
-
-T = TypeVar("T")
 
 
 class Declarations:
@@ -39,9 +46,14 @@ class Declarations:
 
     def _add(self, *declarations: Declaration) -> None:
         left_out: list[Declaration] = []
-        self._history = in_time(
-            lambda: reduce(lambda history, new: history.then(new, left_out), declarations, self._history)
-        )
+
+        def add_all() -> History:
+            history = self._history
+            for declaration in declarations:
+                history = history.then(declaration, left_out)
+            return history
+
+        self._history = in_time(add_all)
         _warn_of(left_out)
 
     def _add_hypothesis(self, text: str, apply: Callable[[Scope], Scope], call: Call) -> None:
@@ -50,14 +62,15 @@ class Declarations:
         if run is not None:
             call_before_each_cell(_withdraw_deleted_hypotheses)
         new = Declaration("hypothesis", "", text, apply, call, run)
-        superseded = self._history.superseded_by(new, self)
+        superseded = edits.superseded_by(new, self._history.made, self)
+        place = edits.place_for(new, self._history.made, superseded)
         left_out: list[Declaration] = []
-        self._history = in_time(lambda: self._history.assuming(new, superseded, left_out))
+        self._history = in_time(lambda: self._history.inserting(new, place, superseded, left_out))
         _report_withdrawn([old for old in superseded if old.call != new.call])
         _warn_of(left_out)
 
     def _withdraw_deleted_from(self, run: CellRun) -> None:
-        deleted = self._history.deleted_from(run, self)
+        deleted = edits.deleted_from(run, self._history.made, self)
         if not deleted:
             return
         left_out: list[Declaration] = []
@@ -73,7 +86,7 @@ class Declarations:
 
         def each(text: str) -> Declaration:
             apply = partial(declare.with_index, name=text, size=size)
-            return Declaration("index", text.partition("[")[0], text, apply, ("index", (text, size), {}))
+            return Declaration("index", text.partition("[")[0], text, apply, Call("index", (text, size)))
 
         self._add(*map(each, declare.index_names(names)))
 
@@ -82,11 +95,11 @@ class Declarations:
         like = replace(like, tex=options["tex"])
         entries = [entry for text in texts for entry in declare.entries(text)]
         if like.tex is not None and len(entries) != 1:
-            raise StatementError("tex is the notation of one variable; declare it in a call of its own")
+            raise StatementError(Message("call.tex-of-several"))
 
         def each(text: str) -> Declaration:
             apply = partial(declare.with_variable, text=text, like=like)
-            return Declaration("variable", _name(text), text, apply, (method, (text,), options))
+            return Declaration("variable", _name(text), text, apply, Call(method, (text,), options))
 
         self._add(*map(each, entries))
 
@@ -133,7 +146,7 @@ class Declarations:
         self._add_hypothesis(
             _quoted(*variables),
             lambda scope: with_independence(scope, variables),
-            ("independent", variables, {}),
+            Call("independent", variables),
         )
 
     def function(self, head: str) -> None:
@@ -144,7 +157,7 @@ class Declarations:
         """
         self._add(
             Declaration(
-                "definition", _name(head), head, lambda s: with_function(s, head), ("function", (head,), {})
+                "definition", _name(head), head, lambda s: with_function(s, head), Call("function", (head,))
             )
         )
 
@@ -160,7 +173,7 @@ class Declarations:
         self._add_hypothesis(
             _quoted(*hypotheses, where),
             lambda scope: with_hypotheses(scope, hypotheses, where),
-            ("assume", hypotheses, {"where": where}),
+            Call("assume", hypotheses, {"where": where}),
         )
 
     def define(self, head: str, body: str, tex: str | None = None, *, note: str = "") -> Block:
@@ -173,16 +186,16 @@ class Declarations:
         Defining a name again corrects it. A `Theorem` proved before that remains about the old definition.
         """
         check_words(note)
-        name, text, call = _name(head), f"{head} = {body}", ("define", (head, body, tex), {"note": note})
+        name, text, call = _name(head), f"{head} = {body}", Call("define", (head, body, tex), {"note": note})
         self._add(
             Declaration("definition", name, text, lambda s: with_definition(s, head, body, tex, note), call)
         )
-        return blocks.definition(self._scope, name).show()
+        return layout.definition(self._scope, name).show()
 
     def show(self, *names: str) -> None:
         """Display earlier definitions, such as those of a context from `mathlib.theory`."""
         check_words(*names)
-        for block in [blocks.definition(self._scope, name) for name in names]:
+        for block in [layout.definition(self._scope, name) for name in names]:
             block.show()
 
 
@@ -191,19 +204,19 @@ def _withdraw_deleted_hypotheses(_info: object) -> None:
     run = running_cell()
     if run is None:
         return
-    for value in notebook_values():
+    for value in list(notebook_variables().values()):
         if isinstance(value, Declarations):
             value._withdraw_deleted_from(run)
 
 
 def _report_withdrawn(hypotheses: list[Declaration]) -> None:
     if hypotheses:
-        print(f"No longer assumed, since this cell has changed: {'; '.join(old.text for old in hypotheses)}")
+        print(Message("assume.withdrawn", hypotheses=with_semicolons(old.text for old in hypotheses)))
 
 
 def _warn_of(left_out: list[Declaration]) -> None:
     for lost in left_out:
-        warnings.warn(f"{lost.text} no longer makes sense, and is dropped; state it again", stacklevel=4)
+        warnings.warn(UserWarning(Message("declare.dropped", declaration=lost.text)), stacklevel=4)
 
 
 def _name(text: str) -> str:
@@ -214,15 +227,7 @@ def _quoted(*texts: object) -> str:
     return ", ".join(text for text in texts if isinstance(text, str))
 
 
-def in_time(task: Callable[[], T], budget: Budget | None = None, failure: str = "this cannot be read") -> T:
-    """Do work that has no verdict to give, within the time limit."""
-    try:
-        return (budget or Budget()).run(task)
-    except Undecided as obstacle:
-        raise StatementError(f"{failure}: {explained(obstacle)}") from None
-
-
 def check_words(*texts: object) -> None:
     for text in texts:
         if not isinstance(text, str):
-            raise StatementError(f"expected words in a string, not {type(text).__name__}")
+            raise StatementError(Message("call.words-type", type=type(text).__name__))

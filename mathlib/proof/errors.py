@@ -2,67 +2,64 @@
 
 from typing import Any
 
-RUN_CELLS_ABOVE = "choose Run > Run All Above Selected Cell, then run this cell again"
-RESTART = "choose Kernel > Restart Kernel and Run up to Selected Cell"
+from mathlib.locale import Audience, Message
 
 
-class _Explained(Exception):
+class _CheckerError(Exception):
     """An error whose message says everything, so that a notebook need show no traceback."""
 
+    def words(self, audience: Audience) -> str:
+        """The message, worded for the place where it will be read."""
+        problem = self.args[0]
+        return problem.words(audience) if isinstance(problem, Message) else str(problem)
+
+    def __str__(self) -> str:
+        return self.words(Audience.PYTHON)
+
     def _render_traceback_(self) -> list[str]:
-        return [f"\x1b[1m{type(self).__name__}\x1b[0m: {self._message_in_notebook()}"]
-
-    def _message_in_notebook(self) -> str:
-        return str(self)
+        return [f"\x1b[1m{type(self).__name__}\x1b[0m: {self.words(Audience.NOTEBOOK)}"]
 
 
-class StatementError(_Explained, ValueError):
-    """A statement or declaration is malformed. The message points at the place.
+class StatementError(_CheckerError, ValueError):
+    """A statement or declaration is malformed. The message points at the place."""
 
-    If the cure is different in a notebook, `in_notebook` is shown there in place of `problem`.
-    """
+    def __init__(self, problem: Message, text: str = "", position: int = 0) -> None:
+        super().__init__(problem, text, position)
+        self.problem, self.text, self.position = problem, text, position
 
-    def __init__(self, problem: str, text: str = "", position: int = 0, *, in_notebook: str = "") -> None:
-        place = ""
-        if text:
-            start = max(0, position - 60)
-            excerpt = "".join(c if c.isprintable() else " " for c in text[start : position + 40])
-            place = f"\n    {excerpt}\n    {' ' * (position - start)}^"
-        super().__init__(problem + place)
-        self._notebook_message = (in_notebook or problem) + place
-
-    @classmethod
-    def undeclared(cls, problem: str, remedy: str, text: str = "", position: int = 0) -> "StatementError":
-        """The error for an unknown name. In a notebook, the cell that declares it may not have been run."""
-        in_notebook = f"{problem}. If it comes from a cell above, {RUN_CELLS_ABOVE}. Otherwise, {remedy}"
-        return cls(f"{problem}; {remedy}", text, position, in_notebook=in_notebook)
-
-    @classmethod
-    def taken(cls, name: str) -> "StatementError":
-        """The error for a name that is in use. In a notebook, a line since deleted may have declared it."""
-        problem = f"{name} is declared already, as another kind of thing; choose another name"
-        return cls(problem, in_notebook=f"{problem}. Or delete the line that declared it, and {RESTART}")
-
-    def _message_in_notebook(self) -> str:
-        return self._notebook_message
+    def words(self, audience: Audience) -> str:
+        """The problem, and under it the text with a pointer to the place."""
+        if not self.text:
+            return super().words(audience)
+        start = max(0, self.position - 60)
+        excerpt = "".join(c if c.isprintable() else " " for c in self.text[start : self.position + 40])
+        return f"{super().words(audience)}\n    {excerpt}\n    {' ' * (self.position - start)}^"
 
 
-class ProofError(_Explained):
+class ProofError(_CheckerError):
     """A step is false or could not be proved, or a claim could not be refuted."""
 
 
 class Undecided(Exception):
     """One line of reasoning or evaluation has run out. Callers see a verdict, never this exception.
 
-    The `wording` has a ``{}`` for each of the `subjects`, which may be trees, claims or other obstacles.
-    `syntax.plain.explained` makes a sentence of them. `missing` is a `Claim` that would have let the work go
-    on, if there is one, and the `remarks` are other obstacles that were met on the way.
+    The fields of the `message` may be trees, claims or other obstacles; `syntax.plain.explained` writes them
+    out. `missing` is a `Claim` that would have let the work go on, if there is one, and the `remarks` are
+    other obstacles that were met on the way.
     """
 
-    def __init__(self, wording: str, *subjects: object, missing: Any = None) -> None:
-        super().__init__(wording, *subjects)
-        self.wording, self.subjects, self.missing = wording, subjects, missing
+    def __init__(self, message: Message, *, missing: Any = None) -> None:
+        super().__init__(message)
+        self.message, self.missing = message, missing
         self.remarks: list[Undecided] = []
+
+
+class NotApplicable(Undecided):
+    """A method does not work here, and its caller should try another. The `reason` is only for developers."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(Message("obstacle.not-applicable"))
+        self.add_note(reason)
 
 
 class TooLarge(Undecided):

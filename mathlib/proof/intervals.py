@@ -15,14 +15,14 @@ import mpmath
 import sympy as sp
 
 from .bounds import MAX_FACTORIAL, too_large
-from .errors import Undecided
+from .errors import NotApplicable, Undecided
 
 Number = Any  # a Fraction, or a real or complex interval
 QUICK = 128  # bits
 _ZERO, _ONE = Fraction(0), Fraction(1)
 
 
-class Undefined(Undecided):
+class Undefined(NotApplicable):
     """An operation was certainly outside its domain."""
 
 
@@ -118,7 +118,7 @@ class Evaluator:
                 if expr == sp.I
                 else self._slack * (self.iv.pi if expr == sp.pi else self.iv.e)
             )
-        raise Undecided(f"{expr} is not a number")
+        raise NotApplicable(f"{expr} is not a number")
 
     def interval(self, value: Number) -> Number:
         """An interval around the number."""
@@ -157,9 +157,11 @@ class Evaluator:
         """Raise unless the value certainly has one of these signs."""
         signs = sign(value)
         if is_complex(value) and allowed != {-1, 1}:
-            raise Undecided("a complex number is outside the domain of this function")
+            raise NotApplicable("a complex number is outside the domain of this function")
         if not signs <= allowed:
-            raise (Undecided if signs & allowed else Undefined)("outside the domain")
+            if signs & allowed:
+                raise NotApplicable("it may be outside the domain")
+            raise Undefined("outside the domain")
 
     def power(self, base: Number, exponent: Number) -> Number:
         """A whole power of anything, or any power of what is not negative."""
@@ -169,14 +171,14 @@ class Evaluator:
             if isinstance(base, Fraction) and not too_large(*base.as_integer_ratio(), int(exponent)):
                 return base**exponent
             if abs(exponent) > 2**200:
-                raise Undecided("a power is too large to enclose")
+                raise NotApplicable("a power is too large to enclose")
             return self._slack * self.interval(base) ** int(exponent)
         if sign(base) == {0}:
             self.require(exponent, {0, 1})  # an exponent that may be 0 is in doubt, but not out of bounds
             self.require(exponent, {1})
             return Fraction(0)
         if not isinstance(exponent, Fraction) and sign(base) != {1}:
-            raise Undecided("the exponent may or may not be whole")
+            raise NotApplicable("the exponent may or may not be whole")
         self.require(base, {1})
         exact = isinstance(base, Fraction) and isinstance(exponent, Fraction)
         if exact and exponent.denominator < 100:
@@ -217,15 +219,15 @@ class Evaluator:
                 if exact and value == 0:
                     return Fraction(name != "sin")
                 if abs(self.interval(value)).b > 2**300:
-                    raise Undecided("a number is too large to enclose")
+                    raise NotApplicable("a number is too large to enclose")
                 return self._function(name, value)
-        raise Undecided(f"cannot evaluate {name}")
+        raise NotApplicable(f"cannot evaluate {name}")
 
     def _function(self, name: str, value: Number) -> Number:
         """mpmath can round a function's last bit the wrong way, so its interval is widened by 256 of them."""
         if not is_complex(value):
             return self._slack * getattr(self.iv, name)(self.interval(value))
         if name != "exp":
-            raise Undecided(f"cannot evaluate {name} of a complex number")
+            raise NotApplicable(f"cannot evaluate {name} of a complex number")
         turn = self.iv.mpc(self._function("cos", value.imag), self._function("sin", value.imag))
         return self._function("exp", value.real) * turn

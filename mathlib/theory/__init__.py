@@ -29,12 +29,11 @@ when it is first asked for.
 """
 
 from mathlib.proof import Theorem
-from mathlib.proof.render.display import collected
+from mathlib.proof.render import capture_displays
 
 from . import choice, divergence, softmax
 from .choice import scores
 from .divergence import distributions
-from .promises import as_promised
 from .softmax import classifier
 from .usual import standard
 
@@ -46,8 +45,8 @@ _PROOFS = {proof.__name__: proof for proof in (*divergence.PROOFS, *softmax.PROO
 def __getattr__(name: str) -> Theorem:
     if name not in _PROOFS:
         raise AttributeError(f"mathlib.theory has no result called {name!r}; it has {', '.join(_PROOFS)}")
-    with collected():
-        return as_promised(_PROOFS[name]())
+    with capture_displays():
+        return _PROOFS[name]()
 
 
 def __dir__() -> list[str]:

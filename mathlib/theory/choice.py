@@ -3,7 +3,7 @@
 from functools import cache
 
 from mathlib.proof import Context, Theorem
-from mathlib.proof.render.display import collected
+from mathlib.proof.render import capture_displays
 
 from .divergence import gibbs, gibbs_equality
 
@@ -20,7 +20,7 @@ def scores() -> Context:
     c.real("z[i]")
     c.positive("T")
     c.distribution("q[i]", zeros=True)
-    with collected():
+    with capture_displays():
         c.define("softmax(z, i)", "exp(z[i]) / Sum(exp(z[l]), l)", tex=r"\operatorname{softmax}(<z>)_{<i>}")
         c.define("A(z)", "log(Sum(exp(z[l]), l))", note="log-sum-exp")
         c.define("H(q)", "-Sum(q[i] * log(q[i]), i)", note="the entropy")
@@ -39,7 +39,7 @@ def softmax_jacobian() -> Theorem:
     c = Context()
     c.index("i j l", size="n")
     c.real("z[i]")
-    with collected():
+    with capture_displays():
         c.define("Z", "Sum(exp(z[l]), l)", note="the normaliser")
         c.define("p(i)", "exp(z[i]) / Z", note="the probability of class `i`")
     return c.derive(

@@ -3,7 +3,7 @@
 from functools import cache
 
 from mathlib.proof import Context, Theorem
-from mathlib.proof.render.display import collected
+from mathlib.proof.render import capture_displays
 
 
 def distributions() -> Context:
@@ -19,7 +19,7 @@ def distributions() -> Context:
     c.distribution("p[i]")
     c.nonnegative("a")
     c.positive("t", "b")
-    with collected():
+    with capture_displays():
         c.define("H(p)", "-Sum(p[i] * log(p[i]), i)", note="the entropy")
         c.define(
             "KL(q, p)",

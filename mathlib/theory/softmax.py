@@ -3,7 +3,7 @@
 from functools import cache
 
 from mathlib.proof import Context, Theorem
-from mathlib.proof.render.display import collected
+from mathlib.proof.render import capture_displays
 
 from .divergence import gibbs, gibbs_equality
 
@@ -25,7 +25,7 @@ def classifier() -> Context:
     c.real("f[k, x, y]", tex="f_{<k>}(<x>, <y>)")
     c.real("eta[k]")
     c.distribution("q[x, y]", zeros=True, tex=r"q(<y> \mid <x>)")
-    with collected():
+    with capture_displays():
         c.define(
             "z(eta, x, y)",
             "Sum(eta[k] * f[k, x, y], k)",

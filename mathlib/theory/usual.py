@@ -1,7 +1,7 @@
 """The functions that every course uses, ready to hand."""
 
 from mathlib.proof import Context
-from mathlib.proof.render.display import collected
+from mathlib.proof.render import capture_displays
 
 
 def standard(size: str | int = "n") -> Context:
@@ -28,7 +28,7 @@ def standard(size: str | int = "n") -> Context:
     c = Context()
     c.assume("0 * log(0) == 0")
     c.index("i j k", size=size)
-    with collected():
+    with capture_displays():
         c.define("sigmoid(s)", "1 / (1 + exp(-s))")
         c.define("softplus(s)", "log(1 + exp(s))")
         c.define("relu(s)", "Max(s, 0)")

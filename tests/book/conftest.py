@@ -1,6 +1,6 @@
 import pytest
 
-from mathlib.book import figures, listings, tables
+from mathlib.book.display import figures, listings, tables
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """How the checker's blocks display."""
 
+import json
+
 from bs4 import BeautifulSoup
 
 from mathlib.proof import Context
+from mathlib.proof.render import Block, Row
 from mathlib.proof.render.brackets import phrases
-from mathlib.proof.render.display import Block, Row
 
 NASTY = '"><script>x</script> \\input{x} 50% $'
 
@@ -19,7 +21,7 @@ def test_words_are_escaped_and_the_record_gives_the_block_back():
     assert page.script is None
     assert page.div["data-derivation"] == page.select_one(".derivation-reason").text == NASTY
     assert r"\textbackslash{}input\{x\} 50\% \$" in block._repr_latex_()
-    assert Block.from_html(block._repr_html_()).to_html() == block.to_html()
+    assert Block.from_json(json.loads(json.dumps(block.to_json()))).to_html() == block.to_html()
 
 
 def test_the_mark_says_which_steps_were_checked_in_which_way():

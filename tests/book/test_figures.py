@@ -5,8 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from mathlib.book import phone, show, slider, subplots, svg
-from mathlib.book.figures import FOR_SITE, PRINTING
+from mathlib.book import show, slider, subplots
+from mathlib.book.display import phone, svg
+from mathlib.book.display.figures import FOR_SITE, PRINTING
 
 WORDS = {"caption": "A caption.", "alt": "Some lines."}
 

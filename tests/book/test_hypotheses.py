@@ -1,6 +1,6 @@
 """Standing hypotheses, divided among blocks that the checker has made."""
 
-from mathlib.book.extension.hypotheses import Share, shares
+from mathlib.book.sphinx.hypotheses import Share, shares
 from mathlib.proof import Context
 from tests.proof.helpers import laid_out
 

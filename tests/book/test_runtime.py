@@ -13,11 +13,12 @@ import pytest
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
 
-from mathlib.book.runtime import bundle, cache, pyodide, site, sources
-from mathlib.book.runtime.notices import notices
-from mathlib.book.runtime.tools import Unavailable, run
-from mathlib.proof import Context, clock
+from mathlib.book.browser.runtime import bundle, cache, pyodide, site, sources
+from mathlib.book.browser.runtime.notices import notices
+from mathlib.book.browser.runtime.tools import Unavailable, run
+from mathlib.proof import Context
 from mathlib.proof.errors import Undecided
+from mathlib.proof.judging import clock
 
 
 @pytest.fixture(autouse=True)
@@ -61,7 +62,7 @@ def build(folder, builder="html"):
     (folder / "a").mkdir(parents=True)
     (folder / "a/page.rst").write_text("Title\n=====\n")
     options = {"footer_content_items": ["extra-footer.html"], "extra_footer": "Ours."}
-    settings = {"extensions": ["mathlib.book.runtime"], "root_doc": "a/page"}
+    settings = {"extensions": ["mathlib.book.browser.runtime"], "root_doc": "a/page"}
     settings |= {"html_theme": "sphinx_book_theme", "html_theme_options": options}
     (folder / "conf.py").write_text(f"globals().update({json.dumps(settings)})")
     said, warned = io.StringIO(), io.StringIO()

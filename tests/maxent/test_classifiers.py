@@ -10,7 +10,7 @@ from sklearn.ensemble import AdaBoostClassifier, BaggingClassifier
 from sklearn.model_selection import cross_val_score, permutation_test_score
 
 from mathlib.maxent import ConditionalMaxEnt, SoftmaxRegression, indicator_features
-from samples import datasets
+from tools.samples import datasets
 
 pytestmark = pytest.mark.filterwarnings("error")
 

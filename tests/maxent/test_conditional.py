@@ -10,7 +10,7 @@ from sklearn.model_selection import cross_val_predict, cross_val_score
 
 from mathlib import cross_entropy
 from mathlib.maxent import ConditionalMaxEnt, indicator_features
-from samples import datasets
+from tools.samples import datasets
 
 pytestmark = pytest.mark.filterwarnings("error")
 

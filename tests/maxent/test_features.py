@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from mathlib.maxent import ConditionalMaxEnt, indicator_features
 from mathlib.maxent.features import Indicator
 from mathlib.maxent.features.tabulate import tabulate
-from samples import datasets
+from tools.samples import datasets
 
 pytestmark = pytest.mark.filterwarnings("error")
 

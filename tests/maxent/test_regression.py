@@ -13,8 +13,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from mathlib.maxent import ConditionalMaxEnt, SoftmaxRegression
-from samples import datasets
-from samples.yardsticks import objective, peak_memory
+from tools.samples import datasets
+from tools.samples.yardsticks import objective, peak_memory
 
 pytestmark = pytest.mark.filterwarnings("error")
 

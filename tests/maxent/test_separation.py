@@ -13,7 +13,7 @@ from mathlib.maxent import (
 )
 from mathlib.maxent.solvers import separation
 from mathlib.maxent.solvers.minimise import Solution
-from samples import datasets
+from tools.samples import datasets
 
 
 def warns_of_separation(model, X, y):

@@ -9,8 +9,8 @@ from mathlib.maxent import SoftmaxRegression
 from mathlib.maxent.objectives.layer import LayerObjective
 from mathlib.maxent.solvers import curvature
 from mathlib.maxent.solvers.costs import STRIDE
-from samples import datasets
-from samples.yardsticks import objective, peak_memory
+from tools.samples import datasets
+from tools.samples.yardsticks import objective, peak_memory
 
 pytestmark = pytest.mark.filterwarnings("error")
 

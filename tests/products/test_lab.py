@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from mathlib.book.refresh import refresh
+from mathlib.proof.render import Block
 
 NEWS = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
 CURRENT = ".jp-MainAreaWidget:not(.lm-mod-hidden, [style*='opacity: 0'])"
@@ -312,7 +313,7 @@ def test_two_answers_in_a_cell_show_both_verdicts(exercise):
 def test_a_chapter_runs_and_keeps_its_solutions_closed(opened, folder):
     path = folder / "book/chapters/03-sigmoid-as-softmax.ipynb"
     notebook = nbformat.read(path, 4)
-    n_derivations = json.dumps(notebook).count("data-record=")
+    n_derivations = json.dumps(notebook).count(Block.MIME_TYPE)
     for cell in notebook.cells:  # whatever shows must then come from this run
         if cell.cell_type == "code":
             cell.update(outputs=[], execution_count=None)

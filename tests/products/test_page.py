@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.helpers import ask, statuses
+from tests.notes.helpers import ask, statuses
 from tests.products.built import CHAPTER, LAYOUT, PAGES, PHONE, SITE
 from tests.products.controls import ASKED, PATIENCE, WORKBENCH, audit, on_disk, press, served, status, submit
 from tests.products.firefox import eventually, launch
@@ -114,7 +114,7 @@ def test_every_derivation_opens_as_lines_that_are_all_proved(page):
     assert set(re.findall(r'data-try="([^"]*)"', markup)) == opened.keys()
     assert len(opened) > 100 and "data-recipe" not in markup
     for label, each in opened.items():
-        steps = len(each["recipe"]["call"][1]) - 2
+        steps = len(each["recipe"]["steps"])
         assert list(statuses(each["working"], recipe=each["recipe"]).values()) == ["proved"] * steps, label
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from mathlib.book.refresh import find_notebooks
+from mathlib.proof.render import Block
 
 ROOT = Path(__file__).parents[2]
 PDF = ROOT / "_build/latex/maxent-book.pdf"
@@ -32,7 +33,7 @@ def test_every_derivation_figure_and_solution_is_there(text):
     tex = PDF.with_suffix(".tex").read_text(encoding="utf-8")
     boxes, parts = STORED.count('data-theorem=\\"'), STORED.count('class=\\"derivation-part\\"')
     assert tex.count("\\checkedtheorem{") == boxes > 0
-    blocks = STORED.count("data-record=") + len(re.findall(r"c\.(?:define|derive)\(", LANDING))
+    blocks = STORED.count(Block.MIME_TYPE) + len(re.findall(r"c\.(?:define|derive)\(", LANDING))
     assert tex.count("\\derivation{") == blocks - boxes + parts
     assert tex.count("\\sphinxincludegraphics") == STORED.count("figure-caption") + LANDING.count("caption=")
     assert text.count("Solution to Exercise") == len(re.findall(r"\{solution(-start)?\}", STORED)) > 0

@@ -1,6 +1,5 @@
 """After Run All, any cell can be run again, and shows what it showed before."""
 
-import re
 from copy import deepcopy
 from pathlib import Path
 
@@ -14,9 +13,7 @@ NOTEBOOKS = find_notebooks(Path(__file__).parents[2] / "chapters")
 
 
 def shown(cell):
-    """A question's record, which is not seen, lists every declaration so far."""
-    outputs = [output.get("data") or output.get("text") or output.evalue for output in cell.outputs]
-    return re.sub(r'data-asked="[^"]*"', "", repr(outputs))
+    return [output.get("data") or output.get("text") or output.evalue for output in cell.outputs]
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

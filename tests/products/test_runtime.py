@@ -10,16 +10,17 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import matplotlib
 import pytest
 
-from mathlib.book import runtime
+from mathlib.book.browser import runtime
+from mathlib.book.browser.runtime import site, sources
 from mathlib.book.refresh import find_notebooks
-from mathlib.book.runtime import site, sources
-from mathlib.book.steps import blocks_of
-from mathlib.page import respond
+from mathlib.notes import respond
+from mathlib.proof.recipes import Call, Recipe, WrittenStep
 from tests.products.built import ROOT
 from tests.products.firefox import launch
+from tools.book_steps import blocks_of
 
-RECIPE = {"setup": [["positive", ["t"], {}]], "call": ["derive", ["b", "log(t)", ["<= t - 1", ""]], {}]}
-STEP = {"op": "replay", "recipe": RECIPE}
+RECIPE = Recipe((Call("positive", ("t",)),), Call("derive", ("b", "log(t)")), (WrittenStep("<= t - 1", ""),))
+STEP = {"op": "replay", "recipe": RECIPE.to_json()}
 PAGE = """<!doctype html><link rel="icon" href="data:,"><script src="checker/runtime.js"></script><script>
 const progress = [];
 const ask = (request, signal) => maxentRuntime
@@ -27,7 +28,7 @@ const ask = (request, signal) => maxentRuntime
     .catch((error) => `${error.name}: ${error.message}`);
 </script>"""
 
-# In place of mathlib.page, this runs whatever Python a test sends, and replies with its `result`.
+# In place of mathlib.notes, this runs whatever Python a test sends, and replies with its `result`.
 PROBE = b"""
 import json, sys, time, js
 from mathlib.proof import Context, clock
@@ -55,7 +56,7 @@ def folder(require, tmp_path_factory):
     require(runtime.available() and ROOT, "the runtime needs npm, and a network the first time")
     folder = tmp_path_factory.mktemp("sites")
     runtime.install(folder / "book/checker")
-    modules = sources.checker() | {"mathlib/page/__init__.py": PROBE}
+    modules = sources.checker() | {"mathlib/notes/__init__.py": PROBE}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sources, "checker", lambda: modules)
         patch.setattr(site, "_files", site._files.__wrapped__)
@@ -202,7 +203,7 @@ def test_every_step_of_the_book_gets_the_same_verdict(page, addresses):
             if block.steps:
                 assert block.recipe, f"{block.label} cannot be replayed"
                 expected.append((block.label, {"verdicts": [row.verdict for row in block.rows]}))
-                request = json.dumps({"op": "replay", "recipe": block.recipe})
+                request = json.dumps({"op": "replay", "recipe": block.recipe.to_json()})
                 page.evaluate("text => { replies.push(ask(JSON.parse(text))) }", request)
     replies = page.evaluate("Promise.all(replies)")
     steps = sum(len(reply["verdicts"]) for _, reply in expected)

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from mathlib.page.language import MAX_CHARACTERS
+from mathlib.notes.language import MAX_CHARACTERS
 from tests.products.built import CHAPTER, SITE
 from tests.products.controls import (
     ASKED,

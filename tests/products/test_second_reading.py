@@ -6,9 +6,9 @@ import pytest
 
 from mathlib import theory
 from mathlib.book.refresh import find_notebooks
-from mathlib.book.steps import blocks_of
 from tests.second_reader.reader.judge import AGREED, THOROUGH, judge
 from tests.second_reader.recording import recording
+from tools.book_steps import blocks_of
 
 NOTEBOOKS = find_notebooks(Path(__file__).parents[2] / "chapters")
 

@@ -1,12 +1,13 @@
 """What the checker's tests share."""
 
 from mathlib.proof import Context
-from mathlib.proof.clock import Budget
-from mathlib.proof.errors import Undecided
-from mathlib.proof.lemmas import read_lemma
-from mathlib.proof.render.blocks import block_of
+from mathlib.proof.judging.lemmas import read_lemma
+from mathlib.proof.render import block_of
 from mathlib.proof.syntax.parser import parse_claim
-from mathlib.proof.tactics.strategy import prove
+from tools.mutants.trial import kernel_accepts
+from tools.samples.language_cases import lines
+
+__all__ = ["goal_of", "kernel_accepts", "laid_out", "lines", "standard", "status"]
 
 
 def standard(*hypotheses):
@@ -33,15 +34,6 @@ def goal_of(c, statement):
     return c._scope.goal(parse_claim(c._scope, statement), through_sizes=True)
 
 
-def kernel_accepts(goal, lemmas=(), *, tactics=True):
-    """The kernel's own answer, with no search to cover for it."""
-    try:
-        Budget().run(lambda: prove(goal.scope, goal, lemmas, persist=tactics))
-    except Undecided:
-        return False
-    return True
-
-
 def status(c, statement, *uses):
     """The verdict, having checked that the kernel alone accepts nothing else."""
     verdict, lemmas = c.check(statement, *uses), [read_lemma(c._scope, c._results, use) for use in uses]
@@ -54,7 +46,3 @@ def status(c, statement, *uses):
 def laid_out(theorem):
     """How a theorem is laid out."""
     return block_of(theorem._certificate)
-
-
-def lines(text):
-    return [line.strip() for line in text.strip().splitlines()]

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from mathlib.proof import ProofError, StatementError, clock, judge
-from mathlib.proof.clock import Budget
+from mathlib.proof import ProofError, StatementError
 from mathlib.proof.errors import Undecided
+from mathlib.proof.judging import clock, judge
+from mathlib.proof.judging.clock import Budget
 from tests.proof.helpers import lines, standard
 
 
@@ -48,8 +49,8 @@ def test_a_task_that_swallows_its_interruption_is_not_believed(ending):
 
 
 def test_running_out_of_time_is_a_verdict(monkeypatch):
-    monkeypatch.setattr("mathlib.proof.clock.MAX_SECONDS", 0.05)
-    monkeypatch.setattr("mathlib.proof.judge.prove", lambda *_, **__: endless())
+    monkeypatch.setattr("mathlib.proof.judging.clock.MAX_SECONDS", 0.05)
+    monkeypatch.setattr("mathlib.proof.judging.judge.prove", lambda *_, **__: endless())
     assert "passed its limit" in standard().check("r == r").detail
 
 
@@ -70,7 +71,7 @@ def test_all_the_links_of_a_chain_share_one_limit(monkeypatch):
 
 def test_reading_has_a_limit_too(monkeypatch):
     c = standard()
-    monkeypatch.setattr("mathlib.proof.clock.MAX_SECONDS", 0.01)
+    monkeypatch.setattr("mathlib.proof.judging.clock.MAX_SECONDS", 0.01)
     monkeypatch.setattr("mathlib.proof.declarations.with_definition", lambda *_: endless())
     with pytest.raises(StatementError, match="passed its limit"):
         c.define("u", "1")

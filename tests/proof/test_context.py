@@ -17,7 +17,11 @@ def test_a_derivation_states_its_conclusion_its_hypotheses_and_how_each_step_was
     assert {r"\text{all } q_{i} > 0", r"\sum_{i} q_{i} = 1", "r > 1", r"1 \le i \le n"} <= set(
         laid_out(theorem).hypotheses
     )
-    assert [row.method for row in laid_out(theorem).rows] == ["for every n", "by algebra", "by algebra"]
+    assert [row.verdict for row in laid_out(theorem).rows] == [
+        "proved for every n",
+        "proved by algebra",
+        "proved by algebra",
+    ]
     assert laid_out(theorem).rows[0].reason == ("", "q", " sums to one")
 
 
@@ -90,7 +94,7 @@ def test_written_out_is_plain_sympy():
 
 def test_a_kernel_that_accepts_a_false_claim_is_a_crash(monkeypatch):
     theorem = theory.log_bound
-    monkeypatch.setattr("mathlib.proof.judge.prove", lambda *_, **__: theorem)
+    monkeypatch.setattr("mathlib.proof.judging.judge.prove", lambda *_, **__: theorem)
     with pytest.raises(RuntimeError, match="contradicts itself"):
         standard().check("r == s")
 

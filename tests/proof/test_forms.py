@@ -8,7 +8,7 @@ from mathlib.proof.syntax.hypotheses import with_condition
 from mathlib.proof.syntax.parser import parse_claim, parse_expression
 from mathlib.proof.syntax.plain import plain
 from tests.proof.helpers import kernel_accepts, laid_out
-from tests.proof.language_cases import cases, context
+from tools.samples.language_cases import cases, context
 
 CONTEXT = context()
 

@@ -41,7 +41,7 @@ def statement(chance):
 
 @pytest.mark.parametrize("batch", range(int(os.environ.get("FUZZ", "3"))))
 def test_nothing_but_a_verdict_or_a_statement_error_comes_out(batch, monkeypatch):
-    monkeypatch.setattr("mathlib.proof.clock.MAX_SECONDS", 0.5)
+    monkeypatch.setattr("mathlib.proof.judging.clock.MAX_SECONDS", 0.5)
     chance, outcomes = random.Random(batch), set()
     for _ in range(40):
         text = statement(chance)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathlib.proof import Context, StatementError
-from mathlib.proof.render.blocks import typeset
+from mathlib.proof.render.layout import typeset
 from mathlib.proof.render.printer import Printer
 from mathlib.proof.syntax.parser import parse_claims
 from mathlib.proof.syntax.plain import plain

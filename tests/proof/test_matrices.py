@@ -8,7 +8,7 @@ import pytest
 from mathlib.proof import Context, StatementError
 from mathlib.proof.syntax.arrays import axes
 from mathlib.proof.syntax.parser import parse_array
-from tests.proof.oracle import Oracle, mp
+from tools.mutants.oracle import Oracle, mp
 
 SHAPES = {"r": "", "u": "n", "v": "m", "w": "d", "A": "nm", "B": "mn", "C": "md", "S": "nn"}
 FORMS = """

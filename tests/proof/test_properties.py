@@ -17,7 +17,7 @@ from mathlib.proof.syntax import substitute
 from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.syntax.tree import ALLOWED, ZERO, Claim
 from tests.proof.helpers import standard
-from tests.proof.oracle import Oracle, mp
+from tools.mutants.oracle import Oracle, mp
 
 CONTEXT = standard()
 CONTEXT.index("c[i]", size="n")

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from mathlib.proof import ProofError, StatementError, answer
-from mathlib.proof.render.asked import Asked
-from mathlib.proof.replay import replay
+from mathlib.proof.recipes import Call, EarlierResult, Recipe
+from mathlib.proof.render import WITH_RECIPES, Asked
+from mathlib.proof.working.replay import prove_again, prove_recipe, question_of
 from tests.proof.helpers import laid_out, standard
 
 
@@ -186,11 +187,14 @@ def test_a_questions_own_examples_are_checked(examples):
         standard().question("twice", "Twice `s`.", "2 * s", using="s", **examples)
 
 
-def test_a_question_survives_its_page_and_keeps_its_words_as_text():
+def test_a_question_survives_its_page_and_keeps_its_words_as_text(monkeypatch):
+    monkeypatch.setenv(WITH_RECIPES, "1")
     asked = standard().question("half", "<b>Half</b> of `t`.", "t / 2", using="t", right="t - t/2")
     markup = asked._repr_mimebundle_()["text/html"]
     assert "<b>" not in markup and "t - t/2" not in markup
-    assert replay(Asked.from_html(markup).recipe) == asked
+    carried = Asked.from_json(json.loads(json.dumps(asked._repr_mimebundle_()[Asked.MIME_TYPE])))
+    assert carried == asked
+    assert question_of(carried.recipe).check("t / 2").status == "proved"
 
 
 def test_a_derivation_is_made_again_from_its_recipe_with_all_that_it_uses():
@@ -199,14 +203,16 @@ def test_a_derivation_is_made_again_from_its_recipe_with_all_that_it_uses():
     cited = c.cite("area", "It is small.", "Integral(exp(-u**4), (u, 0, oo)) < 1", source="A table")
     steps = ("< log(g[i]) + 1", "", cited), ("<= g[i]", "", c.use("bound", t="g[i]"))
     theorem = c.derive("both", "log(g[i]) + Integral(exp(-u**4), (u, 0, oo))", *steps, where="i < n")
-    again = replay(json.loads(json.dumps(laid_out(theorem).recipe)))
+    again = prove_again(
+        EarlierResult(Recipe.from_json(json.loads(json.dumps(laid_out(theorem).recipe.to_json()))))
+    )
     assert again is not theorem
     assert (again.statement, again.trusts) == (theorem.statement, {"area"})
 
 
 def test_a_recipe_can_call_nothing_else():
     with pytest.raises(StatementError, match="no place"):
-        replay({"setup": [["__init__", [], {}]], "call": ["derive", [], {}]})
+        prove_recipe(Recipe((Call("__init__", ()),), Call("derive", ())))
 
 
 def test_a_theorem_that_a_tactic_supplied_can_be_used_though_it_has_no_recipe():

@@ -3,7 +3,7 @@
 import pytest
 
 from mathlib.proof import Context
-from mathlib.proof.lemmas import read_lemma
+from mathlib.proof.judging.lemmas import read_lemma
 from tests.proof.helpers import goal_of, kernel_accepts, lines, standard
 
 STEPS = {

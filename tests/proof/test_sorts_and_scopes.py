@@ -7,10 +7,10 @@ import pytest
 from mathlib import theory
 from mathlib.proof import Context, ProofError, StatementError
 from mathlib.proof.errors import IllFormed
-from mathlib.proof.replay import context_of, setup_of
 from mathlib.proof.syntax.operations import Op, Sort
 from mathlib.proof.syntax.substitute import substitute, whole
 from mathlib.proof.syntax.tree import IMAGINARY, ONE, TWO, ZERO, Claim, Node, add, apply, div, var
+from mathlib.proof.working.replay import declarations_of, declare
 from tests.proof.helpers import goal_of, kernel_accepts, status
 
 
@@ -187,7 +187,7 @@ def test_a_hypothesis_keeps_its_range_when_a_name_is_defined_again(c):
     c.assume("i > 1")
     c.real("b")
     c.define("f(i)", "z[i] + b")
-    for context in (c, context_of(setup_of(c))):
+    for context in (c, declare(Context(), declarations_of(c))):
         assert context.check("z[1] + b > 0")
 
 
@@ -297,3 +297,54 @@ def test_an_expectation_beside_a_random_variable_keeps_its_independence(c):
 def test_nothing_is_proved_unless_the_search_tried_a_point(monkeypatch):
     monkeypatch.setattr("mathlib.proof.search.trials.Search.run", lambda *_, **__: None)
     assert theory.standard().check("1 + 1 == 2").status == "undecided"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "g * log(sqrt(1 / g)) == -g * log(g) / 2",
+        "g * log(p / (p / g)) == g * log(g)",
+        "(1 / p if D(max(x, 0)**2, x) >= 0 else 0) == 1 / p",
+        "(1 / p if D(g**p, g) >= 0 else 0) == 1 / p",
+        "2 * log(1 + D(x * abs(x), x)) >= 0",
+        "2 * log(1 + D(g**p, g)) == 2 * log(1 + p * g**(p - 1))",
+    ],
+)
+def test_an_operation_is_not_blamed_when_the_search_has_no_value_for_another_part(claim):
+    c = Context()
+    c.real("x")
+    c.nonnegative("g")
+    c.positive("p")
+    c.assume("0 * log(0) == 0", "p > 1")
+    assert c.check(claim).status != "refuted"
+
+
+def test_a_derivative_by_a_complex_name_must_be_the_same_in_every_direction():
+    c = Context()
+    c.real("x y")
+    c.define("Z", "x + I * y")
+    assert c.check("D(Z**2, Z) == 2 * Z")
+    assert not c.check("D(abs(Z)**2, Z) == 2 * x")
+    assert not c.check("D(abs(Z)**2, Z, 2) == 2")
+
+
+@pytest.mark.parametrize(
+    ("size", "claim"), [("outcome", "X * (outcome - 1) == 0"), ("entry", "u * (entry - 1) == 0")]
+)
+def test_a_size_may_have_a_name_that_counterexamples_use(size, claim):
+    c = Context()
+    c.index("i", size=size)
+    c.index("j", size=3)
+    c.random("X")
+    c.real("w[i]", "u[j]")
+    c.assume("Sum(w[i], i) == 1", "w[i] >= 0.51")
+    assert c.check(claim).status != "refuted"
+
+
+def test_what_exists_may_not_vary_with_an_index_that_a_condition_has_fixed():
+    c = Context()
+    c.index("i", size="n")
+    c.real("x W")
+    exists = c.cite("exists", "Some number equals x.", "W == x", source="arithmetic", exists="W")
+    assert c.check("W == 2", c.use(exists, x="2"))
+    assert not c.check("W == i", c.use(exists, x="i"), where="i >= 1")

@@ -8,7 +8,7 @@ from mathlib import theory
 from mathlib.proof import Context, kernel
 from mathlib.proof.errors import Undecided
 from mathlib.proof.kernel import Slack
-from mathlib.proof.render.text import to_latex
+from mathlib.proof.render import to_latex
 from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.tactics.adviser import Adviser
 from mathlib.proof.tactics.stock import instance, log_bound

@@ -10,11 +10,11 @@ from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 from sphinx_markdown_builder.builder import MarkdownBuilder
 
-from mathlib.book.extension.derivations import checked_block
-from mathlib.book.extension.outputs import rich_text
 from mathlib.book.lab.contents import is_generated
-from mathlib.proof.render.display import Row
-from mathlib.proof.render.text import joined
+from mathlib.book.sphinx.derivations import checked_block
+from mathlib.book.sphinx.outputs import rich_text
+from mathlib.locale import concatenate
+from mathlib.proof.render import Row
 
 _PICTURE = re.compile(r'aria-label="([^"]*)">(<svg.*</svg>)', re.DOTALL)
 
@@ -57,7 +57,9 @@ def _simplified(tree: nodes.document) -> nodes.document:
 
 def _step(row: Row) -> nodes.Node:
     formula = " ".join([r"\displaystyle", *row.left, row.relation, *row.right])
-    return nodes.paragraph("", "", *rich_text(joined(("", formula), " — " * bool(row.reason), row.reason)))
+    return nodes.paragraph(
+        "", "", *rich_text(concatenate(("", formula), " — " * bool(row.reason), row.reason))
+    )
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

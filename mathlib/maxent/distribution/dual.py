@@ -9,9 +9,9 @@ from scipy.optimize import brentq
 from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 
-from mathlib._alignment import refuse_misaligned
-from mathlib._inputs import Array, as_finite, is_single, refuse_entries
-from mathlib.information import entropy
+from mathlib.functions._alignment import refuse_misaligned
+from mathlib.functions._inputs import Array, as_finite, is_single, refuse_entries
+from mathlib.functions.information import entropy
 from mathlib.maxent.distribution.polytope import Constraints
 
 _MAX_ITER = 200

@@ -7,8 +7,8 @@ the hull are infeasible. Targets on a face of it force probability 0 on every ou
 import numpy as np
 from scipy.optimize import nnls
 
-from mathlib._inputs import Array
-from mathlib._rounding import power_of_two
+from mathlib.functions._inputs import Array
+from mathlib.functions._rounding import power_of_two
 
 # The relative error allowed for in the features and targets, in float64 and in float32.
 _ROUNDING, _SINGLE_ROUNDING = 8 * np.finfo(float).eps, 2 * float(np.finfo(np.float32).eps)

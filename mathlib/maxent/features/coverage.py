@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent._spelling import find_miswritten
 from mathlib.maxent.features.indicators import Feature, Indicator
 

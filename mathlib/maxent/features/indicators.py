@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from mathlib._alignment import refuse_misaligned
+from mathlib.functions._alignment import refuse_misaligned
 from mathlib.maxent._labels import categories, encode_labels
 from mathlib.maxent.features.records import as_samples, cell, columns
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent._labels import as_list, object_array
 
 Samples: TypeAlias = list[Any] | pd.DataFrame

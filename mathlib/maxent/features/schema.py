@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent._spelling import find_miswritten, find_two_spellings, plain_spelling
 from mathlib.maxent.features.indicators import Feature, Indicator
 from mathlib.maxent.features.records import Samples, columns, row_length

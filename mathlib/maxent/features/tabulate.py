@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent._labels import categories
 from mathlib.maxent.features.indicators import Feature, Indicator
 from mathlib.maxent.features.records import Samples, as_objects, columns

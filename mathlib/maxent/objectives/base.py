@@ -18,7 +18,7 @@ from typing import Self, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 
 Operator: TypeAlias = Callable[[Array], Array]
 

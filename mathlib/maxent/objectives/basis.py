@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg.lapack import dpotrf
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 
 _MAX_WORK = 2e8  # multiplications for the decomposition
 

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import block_diag
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Operator
 from mathlib.maxent.objectives.basis import better_basis
 from mathlib.maxent.objectives.general import FeatureObjective

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Objective
 from mathlib.maxent.objectives.general import contrast_table
 from mathlib.maxent.objectives.products import input_sums, relative_scores

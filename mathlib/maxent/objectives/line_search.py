@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Model
 
 

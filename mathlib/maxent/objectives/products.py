@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 
 _FEW_CLASSES = 12
 # OpenBLAS copies nothing below a million multiplications, unless it is to return over 1,200 sums of inputs.

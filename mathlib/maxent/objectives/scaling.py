@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Model
 from mathlib.maxent.objectives.general import FeatureObjective, contrast_table
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import NEGLIGIBLE, Model, Objective
 from mathlib.maxent.objectives.layer import LayerObjective, weighted_gram
 

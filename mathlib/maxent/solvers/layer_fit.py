@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Model, Objective
 from mathlib.maxent.objectives.coordinates import (
     LayerCoordinates,

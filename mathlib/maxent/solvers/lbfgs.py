@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from scipy.linalg.blas import get_blas_funcs
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Model, Operator
 from mathlib.maxent.objectives.line_search import near_minimum
 from mathlib.maxent.solvers.preconditioner import Preconditioner

@@ -11,7 +11,7 @@ from itertools import islice
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Model, Objective, Operator
 from mathlib.maxent.solvers.costs import costs_of
 from mathlib.maxent.solvers.preconditioner import Preconditioner

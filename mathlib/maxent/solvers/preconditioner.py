@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.objectives.base import Model, Objective, Operator
 from mathlib.maxent.objectives.general import FeatureObjective
 from mathlib.maxent.objectives.layer import LayerObjective

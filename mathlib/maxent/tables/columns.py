@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from mathlib._inputs import Array
+from mathlib.functions._inputs import Array
 from mathlib.maxent.tables import refusals
 from mathlib.maxent.tables.refusals import FEW, NUMBER, TableError, describe_cell
 

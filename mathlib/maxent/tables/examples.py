@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mathlib._alignment import refuse_misaligned
+from mathlib.functions._alignment import refuse_misaligned
 from mathlib.maxent._labels import as_list, object_array
 from mathlib.maxent.tables import refusals
 from mathlib.maxent.tables.columns import mark_gaps

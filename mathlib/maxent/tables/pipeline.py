@@ -4,7 +4,7 @@ from typing import Any, Self
 
 from sklearn.pipeline import Pipeline
 
-from mathlib._alignment import check_samples
+from mathlib.functions._alignment import check_samples
 from mathlib.maxent.tables.examples import as_labels, check_labels
 from mathlib.maxent.tables.refusals import refuse_miswritten
 

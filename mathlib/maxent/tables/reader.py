@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import TransformerMixin
 
-from mathlib._inputs import Array, is_single, refuse_masked
+from mathlib.functions._inputs import Array, is_single, refuse_masked
 from mathlib.maxent._migration import VersionedEstimator, upgrade_reader
 from mathlib.maxent.tables.columns import choose_reader, mark_gaps
 from mathlib.maxent.tables.refusals import FEW, TableError, refuse_misread_file

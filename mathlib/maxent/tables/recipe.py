@@ -11,8 +11,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from mathlib._inputs import Array
-from mathlib.losses import cross_entropy
+from mathlib.functions._inputs import Array
+from mathlib.functions.losses import cross_entropy
 from mathlib.maxent._labels import encode_labels
 from mathlib.maxent.regression import SoftmaxRegression
 from mathlib.maxent.tables.examples import read_examples

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..errors import StatementError, Undecided
+from mathlib.locale import Message
+
+from ..errors import NotApplicable, StatementError, Undecided
 from ..syntax.definitions import Definitions, Named, base_name, united
 from ..syntax.operations import Op
-from ..syntax.scope import Goal, Scope, Variable, joined
+from ..syntax.scope import Goal, Scope, Variable, merged_goal
 from ..syntax.tree import ALLOWED, ZERO, Claim, Node, Size, mul, relation_of
 from .calculus.advice import Adviser
 from .reasoner import Reasoner
@@ -105,7 +107,7 @@ def _trimmed(goal: Goal) -> Goal:
 def _only_step(theorem: Certificate) -> Step:
     """The step of a theorem that `prove`, `by_cases` or `by_way_of` made."""
     if theorem.label or len(theorem.steps) != 1:
-        raise StatementError("expected a theorem of one step, with no label")
+        raise StatementError(Message("call.not-one-step"))
     return theorem.steps[0]
 
 
@@ -133,7 +135,7 @@ def prove(
     """
     instances = [_instance(lemma, goal) for lemma in lemmas]
     if sum(instance.is_quantified for instance in instances) > 1:
-        raise Undecided('only one theorem with a "there is" or a "for all" can be used in a step')
+        raise Undecided(Message("obstacle.two-quantified-lemmas"))
     reasoner = Reasoner(goal, adviser, expanding=expanding)
     pairs = zip(lemmas, instances, strict=True)
     used = [(lemma, instance) for lemma, instance in pairs if reasoner.use(lemma.theorem.label, instance)]
@@ -160,9 +162,11 @@ def by_way_of(scope: Scope, goal: Goal, first: Certificate, then: Certificate) -
     one, two = _only_step(first), _only_step(then)
     assuming = replace(goal, hypotheses=(one.goal.claim, *goal.hypotheses))
     if replace(one.goal, claim=goal.claim) != goal or two.goal != assuming:
-        raise Undecided("the first half must have the goal's hypotheses, and the second its claim as well")
+        raise NotApplicable(
+            "the first half must have the goal's hypotheses, and the second its claim as well"
+        )
     if first.statement.witnesses or then.statement.witnesses:
-        raise Undecided("a witness cannot be passed from one half to the other")
+        raise NotApplicable("a witness cannot be passed from one half to the other")
     step = Step(goal, one.rules | two.rules, one.tables | two.tables, one.lemmas + two.lemmas, (one, two))
     return _make("", Statement((goal,)), scope, [step])
 
@@ -177,9 +181,9 @@ def by_cases(scope: Scope, goal: Goal, cases: Sequence[Certificate], adviser: Ad
     claims = [step.goal.hypotheses[0] for step in steps if step.goal.hypotheses]
     expected = [replace(goal, hypotheses=(claim, *goal.hypotheses)) for claim in claims]
     if not steps or [step.goal for step in steps] != expected or any(claim.gap.free for claim in claims):
-        raise Undecided("each case must be the goal with one more hypothesis, which has no free index")
+        raise NotApplicable("each case must be the goal with one more hypothesis, which has no free index")
     if any(case.statement.witnesses for case in cases):
-        raise Undecided("a witness cannot be chosen case by case")
+        raise NotApplicable("a witness cannot be chosen case by case")
     reasoner = Reasoner(goal, adviser)
     gaps = [reasoner.unfold(claim.gap) for claim in claims]
     if all(claim.relation == "==" for claim in claims):
@@ -188,7 +192,7 @@ def by_cases(scope: Scope, goal: Goal, cases: Sequence[Certificate], adviser: Ad
         reasoner.known.require_real(gaps[0])
         covered = frozenset().union(*(ALLOWED[claim.relation] for claim in claims))
         if len(set(gaps)) > 1 or not reasoner.known.sign(gaps[0]) <= covered:
-            raise Undecided("the cases do not cover every possibility")
+            raise NotApplicable("the cases do not cover every possibility")
     rules = frozenset({Rule.CASES, *reasoner.known.rules}).union(*(step.rules for step in steps))
     tables = frozenset(reasoner.tables).union(*(step.tables for step in steps))
     lemmas = tuple(lemma for step in steps for lemma in step.lemmas)
@@ -203,12 +207,12 @@ def chain(label: str, links: Sequence[Certificate], reasons: Sequence[str]) -> C
     steps = [replace(_only_step(link), reason=reason) for link, reason in zip(links, reasons, strict=True)]
     claims = [step.goal.claim for step in steps]
     if not claims or any(a.right != b.left for a, b in pairwise(claims)):
-        raise StatementError("each link of a chain must start where the last one ended")
+        raise StatementError(Message("call.broken-chain"))
     ends = Claim(claims[0].left, relation_of(claim.relation for claim in claims), claims[-1].right)
-    goal = joined(ends, [step.goal for step in steps])
+    goal = merged_goal(ends, [step.goal for step in steps])
     named = [link.statement.witnesses for link in links if link.statement.witnesses]
     if len(named) > 1 or any(goal.scope.depends(h.gap) & names for h in goal.hypotheses for names in named):
-        raise StatementError("a chain can name only one thing that exists, and may assume nothing about it")
+        raise StatementError(Message("call.chain-witness"))
     return _make(label, Statement((goal,), *named), links[0].scope, steps)
 
 
@@ -219,9 +223,9 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Certificate])
     hypotheses, and need no longer assume what the first one says of it.
     """
     if not members or any(m.statement.arbitrary or not m.statement.parts for m in members):
-        raise StatementError("a theorem needs one claim at least, and each must be a formula")
+        raise StatementError(Message("call.theorem-parts"))
     if any(member.statement.witnesses for member in members[1:]):
-        raise StatementError("only the first claim of a theorem may say that something exists")
+        raise StatementError(Message("call.theorem-witness"))
     parts = [part for member in members for part in member.statement.parts]
     fixed = {name: Variable.fixing(index) for name, index in scope.indices.items()}
     united([scope.variables, fixed, *(part.variables for part in parts)])
@@ -235,13 +239,13 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Certificate])
     unknown = names - {*scope.variables, *scope.definitions, *scope.indices}
     unknown |= {node.name for node in seen} - {*scope.indices, *map(str, scope.sizes)}
     if unknown:
-        raise StatementError(f"{min(unknown)} is not declared in the context of the theorem")
+        raise StatementError(Message("call.theorem-undeclared", name=min(unknown)))
     if witnesses := members[0].statement.witnesses:
         first, *rest = parts
         freed = [
             replace(part, hypotheses=tuple(h for h in part.hypotheses if h != first.claim)) for part in rest
         ]
-        parts = [first, *(joined(part.claim, [first, part]) for part in freed)]
+        parts = [first, *(merged_goal(part.claim, [first, part]) for part in freed)]
     steps = [step for member in members if not member.label for step in member.steps]
     return _make(label, Statement(tuple(parts), witnesses), scope, steps, members, words=title)
 
@@ -249,16 +253,13 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Certificate])
 def cite(label: str, words: str, source: str, scope: Scope, statement: Statement) -> Certificate:
     """An axiom: a statement, or just words, taken on trust. What draws on it has its label in `trusts`."""
     if not isinstance(source, str) or not source.strip():
-        raise StatementError("a cited theorem needs a source")
+        raise StatementError(Message("call.cite-source"))
     for part in statement.parts:
         claimed = part.scope.depends(part.claim.gap)
         assumed = frozenset().union(*(part.scope.depends(h.gap) for h in part.hypotheses))
         if wrong := (statement.witnesses - (claimed - assumed)) | (statement.arbitrary - (assumed - claimed)):
-            raise StatementError(
-                f"{min(wrong)} is misplaced: what exists belongs in the claim alone, "
-                'and what is "for all" in the hypotheses alone'
-            )
+            raise StatementError(Message("call.cite-misplaced", name=min(wrong)))
         for name in statement.witnesses | statement.arbitrary:
             if name not in part.variables or part.variables[name].domain != "real":
-                raise StatementError(f"declare {name} as a real variable")
+                raise StatementError(Message("call.cite-not-real", name=name))
     return _make(label, statement, scope, words=words, source=source)

@@ -1,5 +1,7 @@
 """The rules of differentiation, on core trees."""
 
+from mathlib.locale import Message
+
 from ..errors import Undecided
 from ..syntax.operations import ANALYTIC, Op, Sort
 from ..syntax.substitute import fresh, substitute
@@ -38,9 +40,9 @@ def _differentiate(node: Node, target: Node) -> Node:
     if target.name not in node.variables:
         return ZERO
     if node.op in ANALYTIC:
-        raise Undecided("a derivative cannot be taken through a limit, an integral or a series")
+        raise Undecided(Message("obstacle.derivative-through-calculus"))
     if node.op in (Op.MAX, Op.MIN, Op.UNKNOWN, Op.PLACE):
-        raise Undecided("there is no rule for the derivative of {}", node)
+        raise Undecided(Message("obstacle.no-derivative-rule", term=node))
     if node.op is Op.VAR and not any(target.name in index.variables for index in node.args):
         return mul(*(Node(Op.DELTA, pair) for pair in zip(node.args, target.args, strict=True)))
     if node.op is Op.SUM:
@@ -94,4 +96,4 @@ def _differentiate(node: Node, target: Node) -> Node:
             return mul(apply(Op.COS, u), du)
         case Op.COS:
             return neg(mul(apply(Op.SIN, u), du))
-    raise Undecided("there is no rule for the derivative of {}", node)
+    raise Undecided(Message("obstacle.no-derivative-rule", term=node))

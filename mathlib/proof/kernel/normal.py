@@ -10,6 +10,8 @@ from functools import cache
 import sympy as sp
 from sympy import Expr
 
+from mathlib.locale import Message
+
 from ..bounds import bounded
 from ..errors import Undecided
 from ..syntax.operations import ANALYTIC, FUNCTIONS, Op
@@ -42,7 +44,12 @@ from .rules import Rule
 from .switches import steady_parts, swapped
 
 _MAX_EXPANDED = 200  # a higher power of a real sum is kept whole, as an atom
-_WORDS = {POSITIVE: ("positive", ">"), NONNEGATIVE: ("never negative", ">="), NONZERO: ("never zero", "!=")}
+# For each sign that an operand may need: its relation to zero, and the message if that cannot be shown.
+_REQUIREMENTS = {
+    POSITIVE: (">", "obstacle.not-positive"),
+    NONNEGATIVE: (">=", "obstacle.may-be-negative"),
+    NONZERO: ("!=", "obstacle.may-be-zero"),
+}
 
 
 class Normaliser:
@@ -112,14 +119,13 @@ class Normaliser:
     def require_real(self, node: Node) -> None:
         """Raise unless the node is shown to be real."""
         if not self.is_real(node):
-            raise Undecided("could not show that {} is real", node)
+            raise Undecided(Message("obstacle.not-real", term=node))
 
-    def require(self, node: Node, sign: Sign, role: str) -> Expr:
+    def require(self, node: Node, sign: Sign, role: Message) -> Expr:
         """The normal form of a node that must have this sign to play its role."""
         if not self.sign(node) <= sign:
-            words, relation = _WORDS[sign]
-            missing = Claim(node, relation, ZERO)
-            raise Undecided("could not show that {}, {}, is {}", node, role, words, missing=missing)
+            relation, key = _REQUIREMENTS[sign]
+            raise Undecided(Message(key, term=node, role=role), missing=Claim(node, relation, ZERO))
         return self.normal(node)
 
     def _read(self, node: Node) -> Node:
@@ -194,7 +200,7 @@ class Normaliser:
         """c a + (1 - c) b, where c is 0 or 1. A branch that is never chosen need not be defined."""
         algebra, on = self.algebra, self.normal(condition)
         if not algebra.is_zero(algebra.multiply(on, on) - on):
-            raise Undecided("could not show that {} is 0 or 1", condition)
+            raise Undecided(Message("obstacle.not-a-condition", term=condition))
         weighted = ((on, first), (1 - on, second))
         return sp.Add(
             *(algebra.multiply(weight, self.normal(part)) for weight, part in weighted if weight != 0)
@@ -252,8 +258,8 @@ class Normaliser:
             other = apply(Op.CONJUGATE, node)
             return self.algebra.multiply(self.normal(other), self._reciprocal(mul(node, other)))
         if node.op is Op.ABS and self.is_real(node.args[0]) and 0 in self.sign(node):
-            self.require(node.args[0], NONZERO, "at a kink or in a denominator")
-        value = self.require(node, NONZERO, "a denominator")
+            self.require(node.args[0], NONZERO, Message("role.kink"))
+        value = self.require(node, NONZERO, Message("role.denominator"))
         if node.op is Op.MUL and all(map(self.is_real, node.args)):
             return self.algebra.multiply(*(self.algebra.raised(self.normal(arg), -1) for arg in node.args))
         return self.algebra.raised(value, -1)
@@ -278,14 +284,14 @@ class Normaliser:
             )
         if value.is_Rational:
             needed = NONNEGATIVE if value > 0 else POSITIVE
-            return algebra.functions.power(self.require(base, needed, "under a root"), value)
+            return algebra.functions.power(self.require(base, needed, Message("role.root")), value)
         if self.normal(base) == 0 and self.sign(exponent) == POSITIVE:
             return sp.S.Zero
         exists = self.sign(exponent) <= NONNEGATIVE or 0 not in self.sign(base)
         if self.sign(base) != POSITIVE and algebra.is_whole(value) and exists:
             self.require_real(base)
             return algebra.functions.whole_power(self.normal(base), value)
-        self.require(base, POSITIVE, "the base of a power")
+        self.require(base, POSITIVE, Message("role.base"))
         return self.normal(apply(Op.EXP, mul(exponent, apply(Op.LOG, base))))
 
     def _function(self, node: Node) -> Expr:
@@ -296,12 +302,12 @@ class Normaliser:
                 return self._real(arg)
             case Op.AS_WHOLE, (arg,):
                 if not algebra.is_whole(self.normal(arg)):
-                    raise Undecided("could not show that {} is a whole number", arg)
+                    raise Undecided(Message("obstacle.not-whole", term=arg))
                 return self.normal(arg)
             case Op.EXP, (arg,):
                 return functions.exp(self.normal(arg))
             case Op.LOG, (arg,):
-                return functions.log(self.require(arg, POSITIVE, "inside a logarithm"))
+                return functions.log(self.require(arg, POSITIVE, Message("role.logarithm")))
             case Op.XLOGY, (weight, arg):
                 return self._xlogy(weight, arg)
             case Op.CONJUGATE, (arg,):
@@ -316,12 +322,12 @@ class Normaliser:
                     return sp.Integer(int(sign <= NONNEGATIVE))
                 return algebra.switching.step(self._real(arg))
             case Op.FACTORIAL, (arg,):
-                return functions.factorial(self.require(arg, NONNEGATIVE, "in a factorial"))
+                return functions.factorial(self.require(arg, NONNEGATIVE, Message("role.factorial")))
             case Op.SIN, (arg,):
                 return functions.trigonometric(Kind.SIN, self._real(arg))
             case Op.COS, (arg,):
                 return functions.trigonometric(Kind.COS, self._real(arg))
-        raise Undecided("there is no rule for {}", node)
+        raise Undecided(Message("obstacle.no-rule", term=node))
 
     def _real(self, node: Node) -> Expr:
         """The normal form of a node that must be real."""
@@ -337,7 +343,7 @@ class Normaliser:
         if self.sign(arg) == POSITIVE:
             return algebra.multiply(scale, self.normal(apply(Op.LOG, arg)))
         self.rules.add(Rule.ZERO_LOG_ZERO)
-        value = self.require(arg, NONNEGATIVE, "inside a logarithm")
+        value = self.require(arg, NONNEGATIVE, Message("role.logarithm"))
         if scale == 0:
             return scale
         vanishing = {
@@ -348,7 +354,7 @@ class Normaliser:
         if value == 0 or not all(
             algebra.signs.of(algebra.functions.absolute(b) - size) <= NONNEGATIVE for b in others
         ):
-            raise Undecided("could not show that {} is zero wherever {} is", weight, arg)
+            raise Undecided(Message("obstacle.zero-log-zero", weight=weight, argument=arg))
         return algebra.multiply(scale, algebra.functions.log(value, Kind.LOG0))
 
     def _sign(self, node: Node) -> Sign:

@@ -7,7 +7,9 @@ from itertools import islice, product
 
 from sympy import Expr
 
-from ..errors import ProofError, Undecided
+from mathlib.locale import Message
+
+from ..errors import NotApplicable, ProofError, Undecided
 from ..syntax.operations import ANALYTIC, Op
 from ..syntax.scope import Domain, Goal
 from ..syntax.substitute import Replacements, concrete_cases, substitute
@@ -47,7 +49,7 @@ class Reasoner:
     def __init__(self, goal: Goal, adviser: Adviser, *, expanding: bool = False) -> None:
         mentioned = frozenset().union(*(claim.gap.variables for claim in (goal.claim, *goal.hypotheses)))
         if not mentioned <= goal.variables.keys():  # or it could name one of the kernel's own
-            raise Undecided("the goal has a variable that it does not declare")
+            raise Undecided(Message("obstacle.undeclared-variable"))
         self.goal, self.unfold = goal, Unfolder(goal.definitions).unfold
         self.tables: set[str] = set()  # the entries that have been called on
         self.remarks: list[Undecided] = []
@@ -78,7 +80,7 @@ class Reasoner:
         if self.known.algebra.expanding:  # an early equation may say more in the light of a later one
             for equation in [h for h in self.goal.conditions if h.relation == "=="]:
                 self._assume(equation)
-        self.remarks += [Undecided("{} was not used, as it may be undefined", h) for h in pending]
+        self.remarks += [Undecided(Message("obstacle.hypothesis-unused", hypothesis=h)) for h in pending]
         if any(part.name == ZERO_LOG_ZERO for part in self.goal.scope.reach(*(h.gap for h in pending))):
             self.known.rules.add(Rule.ZERO_LOG_ZERO)
 
@@ -137,14 +139,18 @@ class Reasoner:
                 obstacles.append(unmet)
             elif self._is_false_of_numbers(conclusion):
                 if not self.goal.hypotheses:
-                    raise ProofError(f"{label or 'a theorem'} is false at the values that it was given")
-                obstacles.append(Undecided("it contradicts the hypotheses at these values"))
+                    raise ProofError(Message("lemma.false", theorem=label or Message("lemma.unnamed")))
+                obstacles.append(Undecided(Message("lemma.contradicts")))
             elif self._grant(conclusion):
                 used = True
             else:
-                obstacles.append(Undecided("it may be undefined at these values"))
+                obstacles.append(Undecided(Message("lemma.undefined")))
         if obstacles and not used:
-            self.remarks.append(Undecided("{} was not used, as {}", label or "a theorem", obstacles[0]))
+            self.remarks.append(
+                Undecided(
+                    Message("lemma.unused", theorem=label or Message("lemma.unnamed"), reason=obstacles[0])
+                )
+            )
         return used
 
     def _is_false_of_numbers(self, claim: Claim) -> bool:
@@ -206,13 +212,13 @@ class Reasoner:
         claim, granted = self.goal.claim, set()
         quantified = any(instance.is_quantified for instance in instances)
         if claim.relation[0] not in "<>" or quantified or not slack.variables <= self.goal.variables.keys():
-            raise Undecided("a slack needs an inequality, the goal's own variables, and plain lemmas")
+            raise NotApplicable("a slack needs an inequality, the goal's own variables, and plain lemmas")
         for needs, conclusion in (part for instance in instances for part in instance.implications()):
             if conclusion.relation[0] in "<>" and all(self.holds(need) for need, _ in needs):
                 gap = self.known.normal(conclusion.gap)
                 granted.add(gap if conclusion.relation[0] == "<" else -gap)
         if not self._never_negative(self.unfold(slack), granted):
-            raise Undecided("the slack was not shown to be never negative")
+            raise NotApplicable("the slack was not shown to be never negative")
         moved = add(claim.left, slack if claim.relation[0] == "<" else neg(slack))
         self.show(Claim(moved, claim.relation, claim.right).mapped(self.unfold))
 
@@ -242,7 +248,7 @@ class Reasoner:
         ):
             known.rules.add(Rule.SIGNS)
             return
-        raise Undecided("right side minus left side leaves {}", self._as_tree(known.normal(gap)))
+        raise Undecided(Message("obstacle.remainder", remainder=self._as_tree(known.normal(gap))))
 
     def _show_ordered(self, left: Node, relation: str, right: Node) -> None:
         """An inequality between real sides holds if the sign of their gap allows it."""
@@ -257,7 +263,7 @@ class Reasoner:
         elif any(self.holds(Claim(ZERO, relation, each)) for each in at_each_term(self.evaluated(gap))):
             known.rules.add(Rule.ATTAINED)
         else:
-            raise Undecided("could not settle which side is larger")
+            raise Undecided(Message("obstacle.inequality"))
 
     def evaluated(self, node: Node) -> Node:
         """A core tree with each limit, integral and series replaced by its value under the hypotheses."""

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from mathlib.locale import Message
+
 from ..errors import Undecided
 from ..syntax.definitions import Definition
 from ..syntax.operations import Op, Sort
@@ -60,6 +62,7 @@ class Instance:
 
         Such a variable, and one that stands for "all values", must be free to take any value: real, and in
         no hypothesis and no other value. No value may have a free index, or the witness would vary with it.
+        That goes for an index that a condition has fixed, too.
         """
         special = self.statement.witnesses | self.statement.arbitrary
         if not special:
@@ -75,10 +78,11 @@ class Instance:
             element = entry(value, axes(value))
             variable = self.goal.variables.get(element.name) if element.op is Op.VAR else None
             if not variable or variable.domain != "real" or element.name in taken or whole(element) != value:
-                raise Undecided("{} must stand for a real variable that nothing else mentions", name)
+                raise Undecided(Message("lemma.witness-value", name=name))
             chosen[name], taken = element.name, taken | {element.name}
-        if any(value.free for value in values.values()):
-            raise Undecided("no value may have a free index")
+        fixed_indices = {name for name, v in self.goal.variables.items() if v.size and not v.entry.args}
+        if any(value.free or value.variables & fixed_indices for value in values.values()):
+            raise Undecided(Message("lemma.free-index"))
         return frozenset(chosen[name] for name in self.statement.witnesses)
 
     def implications(self) -> Iterator[Implication]:
@@ -106,15 +110,13 @@ class Instance:
         for variable in part.variables.values():
             need, obstacle = _in_domain(variable)
             needs.append((instance(need), obstacle))
-        needs += [
-            (instance(need), Undecided("it needs {} at these values", need)) for need in part.conditions
-        ]
+        needs += [(instance(need), Undecided(Message("lemma.needs", claim=need))) for need in part.conditions]
         for name in part.functions:
             head = definitions[name].head
             point = replace(head.args[0], name=ANYWHERE, sort=Sort.REAL)
             value = head.having(whole(point))
             for tree in (Node(Op.DERIVATIVE, (value, point)), value):
-                obstacle = Undecided("it needs {} to be real, with continuous slopes", name)
+                obstacle = Undecided(Message("lemma.needs-smooth", name=name))
                 needs.append((_is_defined(cast(unfold(tree), Sort.REAL)), obstacle))
         return Implication(needs, instance(part.claim))
 
@@ -126,7 +128,7 @@ class Instance:
         value = self._given[name]
         slots = self.goal.definitions[value.name].head.args if value == Node(Op.CALL, name=value.name) else ()
         if len(slots) != 1 or slots[0].op is not Op.VAR:
-            raise Undecided("{} must stand for a definition with one parameter", name)
+            raise Undecided(Message("lemma.function-value", name=name))
         _check_shape(name, head.args[0], list(slots[0].args))
         return replace(definition, head=head, body=self._unfold(value.having(whole(head.args[0]))))
 
@@ -156,7 +158,7 @@ class Instance:
 def _check_shape(name: str, element: Node, indices: list[Node]) -> None:
     """Refuse a value whose indices do not have the ranges of the entry that it stands for."""
     if [index.size for index in element.args] != [index.size for index in indices]:
-        raise Undecided("the value of {} has the wrong shape", name)
+        raise Undecided(Message("lemma.shape", name=name))
 
 
 def _is_defined(tree: Node) -> Claim:
@@ -169,15 +171,13 @@ def _in_domain(variable: Variable) -> tuple[Claim, Undecided]:
     element = variable.entry
     match variable.domain:
         case "real":
-            return _is_defined(element), Undecided("it needs {} to be a real number at these values", element)
+            return _is_defined(element), Undecided(Message("lemma.needs-real", value=element))
         case "integer":
-            return _is_defined(element), Undecided(
-                "it needs {} to be a whole number at these values", element
-            )
+            return _is_defined(element), Undecided(Message("lemma.needs-whole", value=element))
         case "positive":
             need = Claim(ZERO, "<", element)
         case "nonnegative" | "natural":
             need = Claim(ZERO, "<=", element)
         case "indicator":
             need = Claim(element, "==", mul(element, element))
-    return need, Undecided("it needs {} at these values", need)
+    return need, Undecided(Message("lemma.needs", claim=need))

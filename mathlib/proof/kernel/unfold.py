@@ -21,6 +21,7 @@ from ..syntax.tree import (
     Node,
     add,
     apply,
+    cast,
     count,
     div,
     mul,
@@ -150,7 +151,15 @@ class Unfolder:
         definitions = Definitions({**self.definitions, target.name: replace(old, body=add(old.body, nudge))})
         nudged = Unfolder(definitions, self.widened).unfold(body)
         slope = derivative(nudged, nudge.having(*map(self.unfold, target.args)))
-        return substitute(slope, {nudge.name: whole(nudge, ZERO)})
+        slope = substitute(slope, {nudge.name: whole(nudge, ZERO)})
+        # The rules for these operations hold only along the real line, so z itself must then be real.
+        real_only = (Op.ABS, Op.CONJUGATE, Op.AS_REAL, Op.AS_WHOLE, Op.STEP, Op.LOG)
+        value = self.unfold(target)
+        if value.sort is Sort.COMPLEX and any(
+            part.op in real_only and nudge.name in part.variables for part in nudged.walk()
+        ):
+            return where(slope, cast(value, Sort.REAL))
+        return slope
 
 
 def _extreme(first: Node, second: Node, *, larger: bool) -> Node:

@@ -1,28 +1,39 @@
 """The kernel's tables of series and integrals, typeset from the very entries that it uses."""
 
+from mathlib.locale import Listing, Message, Text, formula, with_and, with_semicolons
+
 from ..kernel.calculus.tables import PRIMITIVES, SCOPE, SERIES, conditions, written
 from ..syntax.operations import Op
 from ..syntax.tree import INFINITY, ZERO, Claim, Node, var
 from .printer import Printer
-from .text import Text, joined
 
-NAMES = [*SERIES, *PRIMITIVES]
+TABLE_NAMES = [*SERIES, *PRIMITIVES]
 
 
-def entry(name: str) -> Text:
+def table_entry(name: str) -> Text:
     """One entry, with its conditions."""
     printer, small = Printer(SCOPE), Printer(SCOPE, small=True)
+    claims = _claims(name)
+    entry: Message | Listing = with_semicolons(
+        formula(rf"\displaystyle {printer.claim(claim)}") for claim in claims
+    )
+    given = [c for c in conditions(SERIES.get(name) or PRIMITIVES[name]) if "u" not in c.gap.variables]
+    if given:
+        provisos = with_and(formula(small.claim(condition)) for condition in given)
+        entry = Message("table.conditions", entry=entry, conditions=provisos)
+    if any("m" in claim.gap.variables for claim in claims):
+        entry = Message("table.whole-numbers", entry=entry, values=formula(r"m = 0, 1, 2, \ldots"))
+    return entry.text()
+
+
+def _claims(name: str) -> list[Claim]:
     if name in SERIES:
         left = Node(Op.SERIES, (written(SERIES[name].term), var("k"), ZERO, INFINITY))
-        claims = [Claim(left, "==", written(SERIES[name].total))]
-    else:  # the antiderivative is 0 at the first point listed
-        body, (start, *ends) = written(PRIMITIVES[name].integrand), PRIMITIVES[name].values
-        integrals = {end: Node(Op.INTEGRAL, (body, var("u"), written(start), written(end))) for end in ends}
-        claims = [Claim(left, "==", written(PRIMITIVES[name].values[end])) for end, left in integrals.items()]
-    given = [c for c in conditions(SERIES.get(name) or PRIMITIVES[name]) if "u" not in c.gap.variables]
-    formulas = [
-        ("; " if place else "", rf"\displaystyle {printer.claim(c)}") for place, c in enumerate(claims)
-    ]
-    provisos = [(" and " if place else ", for ", small.claim(c)) for place, c in enumerate(given)]
-    whole = any("m" in claim.gap.variables for claim in claims)
-    return joined(*formulas, *provisos, (", with ", r"m = 0, 1, 2, \ldots") if whole else "")
+        return [Claim(left, "==", written(SERIES[name].total))]
+    primitive = PRIMITIVES[name]
+    start, *ends = primitive.values  # the antiderivative is 0 at the first point listed
+    claims = []
+    for end in ends:
+        left = Node(Op.INTEGRAL, (written(primitive.integrand), var("u"), written(start), written(end)))
+        claims.append(Claim(left, "==", written(primitive.values[end])))
+    return claims

@@ -1,6 +1,7 @@
 """The sizes of brackets in TeX, and the places where a line may break."""
 
 import re
+from collections.abc import Sequence
 
 _SHORT = 26  # symbols that fit on one line of a phone
 
@@ -52,7 +53,10 @@ def pieces(tex: str) -> list[str]:
         r"\\(?:left|right|begin|end)\b|(?:\\,(?:\\[bB]igg?l)?)?[(\[]|\\.|[{})\]]| [+-] ", tex
     ):
         token = match[0]
-        depth += (token in ("{", r"\left", r"\begin")) - (token in ("}", r"\right", r"\end"))
+        if token in ("{", r"\left", r"\begin"):
+            depth += 1
+        elif token in ("}", r"\right", r"\end"):
+            depth -= 1
         if depth:
             continue
         if token[0] == " ":
@@ -61,23 +65,26 @@ def pieces(tex: str) -> list[str]:
             openings.append(match.start())
         elif token in ")]" and openings:
             start = openings.pop()
-            before, within = [b for b in breaks if b < start], [b for b in breaks if b > start]
+            within = [position for position in breaks if position > start]
+            breaks = [position for position in breaks if position < start]
             is_factor = start and tex.startswith(r"\,", start)
-            crowded = is_factor and width(tex[max(before, default=0) : match.end()]) > _SHORT
-            breaks = before + [start] * bool(crowded) + within * (width(tex[start : match.end()]) > _SHORT)
+            if is_factor and width(tex[max(breaks, default=0) : match.end()]) > _SHORT:
+                breaks.append(start)
+            if width(tex[start : match.end()]) > _SHORT:
+                breaks += within
     found = [tex[start:end] for start, end in zip([0, *breaks], [*breaks, len(tex)], strict=True)]
     return [found[0], *("{}" + piece for piece in found[1:])]
 
 
-def phrases(pieces: list[str]) -> list[str]:
+def phrases(pieces: Sequence[str]) -> list[str]:
     """The parts of a side that may each start a line. Where one carries on a product, it shows the sign."""
     return [re.sub(r"^\{\}\\,", r"{} \\cdot ", phrase) for phrase in _rejoined(pieces)]
 
 
-def _rejoined(pieces: list[str], level: int = 0) -> list[str]:
+def _rejoined(pieces: Sequence[str], level: int = 0) -> list[str]:
     """Rejoin pieces, so that a line breaks inside brackets only if their term is too wide for a phone."""
     if len(pieces) < 2:
-        return pieces
+        return list(pieces)
     terms: list[list[str]] = []
     depth = 0
     for piece in pieces:

@@ -9,6 +9,8 @@ from copy import copy
 from dataclasses import replace
 from typing import assert_never
 
+from mathlib.locale import Message, formula
+
 from ..syntax.definitions import base_name
 from ..syntax.looks import PLACEHOLDER, stem
 from ..syntax.notation import symbol, template_of
@@ -18,6 +20,7 @@ from ..syntax.tree import OUTCOME, Claim, Node, uncast
 from .brackets import fence, shrunk
 from .shorthand import as_typed
 from .tex import ATOM, FRACTION, POWER, PRODUCT, SIGNED, SIGNS, SUM, Tex, rank
+from .text import to_tex
 
 _CONSTANTS = {Op.PI: r"\pi", Op.IMAGINARY: r"\mathrm{i}", Op.INFINITY: r"\infty"}
 _OVER_INDICES = {Op.SUM: r"\sum", Op.PRODUCT: r"\prod", Op.MAX: r"\max", Op.MIN: r"\min"}
@@ -53,7 +56,8 @@ class Printer:
     def claim(self, claim: Claim) -> str:
         """Both sides, and the relation."""
         if claim.left.op is Op.INDEPENDENT:
-            return r",\, ".join(map(self, claim.left.args)) + r" \text{ independent, in all entries}"
+            names = formula(r",\, ".join(map(self, claim.left.args)))
+            return to_tex(Message("formula.independent", names=names).text())
         return f"{self(claim.left)} {SIGNS[claim.relation]} {self(claim.right)}"
 
     def tex(self, node: Node) -> Tex:
@@ -128,16 +132,20 @@ class Printer:
         if node.op in RELATIONS:
             return self.claim(Claim.that(node))
         if node.op is Op.NOT:
-            return r"\text{not }" + fence(self.condition(node.args[0]))
+            denied = formula(fence(self.condition(node.args[0])))
+            return to_tex(Message("formula.not", condition=denied).text())
         parts = [self.condition(p) if p.op in RELATIONS else fence(self.condition(p)) for p in node.args]
-        return rf"\text{{ {node.op.text} }}".join(parts)
+        connective = Message("formula.and" if node.op is Op.AND else "formula.or")
+        return to_tex(connective.text()).join(parts)
 
     def _cases(self, node: Node) -> Tex:
         rows = []
         while node.op in (Op.IF, Op.GUARDED):
-            rows.append(rf"{self(node.args[1])} & \text{{if }} {self.condition(node.args[0])}")
+            case = Message("formula.if", condition=formula(self.condition(node.args[0])))
+            rows.append(f"{self(node.args[1])} & {to_tex(case.text())}")
             node = node.args[2]
-        table = r" \\ ".join([*rows, rf"{self(node)} & \text{{otherwise}}"])
+        otherwise = to_tex(Message("formula.otherwise").text())
+        table = r" \\ ".join([*rows, f"{self(node)} & {otherwise}"])
         return Tex(rf"\begin{{cases}}{table}\end{{cases}}", SUM)
 
     def _in_style(self, **style: bool) -> "Printer":
@@ -269,7 +277,7 @@ class Printer:
 
     def _pow(self, node: Node) -> Tex:
         base, exponent = node.args
-        each = r"\odot " * self._is_matrix(node)
+        each = r"\odot " if self._is_matrix(node) else ""
         return Tex(f"{self.operand(base, ATOM, last=False).text}^{{{each}{self.script(exponent)}}}", POWER)
 
     def _delta(self, node: Node) -> Tex:

@@ -29,7 +29,8 @@ def as_typed(printer: "Printer", spelling: Spelling, *, entrywise: bool) -> Tex:
             term, index, _, upper = args[0].args
             return printer.tex(args[0].having(term, index, ZERO, upper))
         case Form.NORM:
-            return Tex(fence(printer(args[0]), r"\lVert ", r"\rVert ") + "_{F}" * (rank(args[0]) > 1))
+            frobenius = "_{F}" if rank(args[0]) > 1 else ""
+            return Tex(fence(printer(args[0]), r"\lVert ", r"\rVert ") + frobenius)
         case Form.SQUARED_NORM:
             return Tex(printer(args[0]) + "^{2}", POWER)
         case Form.TRANSPOSE:
@@ -43,7 +44,7 @@ def as_typed(printer: "Printer", spelling: Spelling, *, entrywise: bool) -> Tex:
 
 def _decimal(typed: str) -> Tex:
     digits, _, exponent = typed.partition("e")
-    digits = "0" * digits.startswith(".") + digits.rstrip(".")
+    digits = f"0{digits}" if digits.startswith(".") else digits.rstrip(".")
     if not exponent:
         return Tex(digits)
     scale = f"10^{{{int(exponent)}}}"

@@ -2,7 +2,7 @@
 
 import html
 
-Text = tuple[str, ...]  # words and TeX in turn, starting with words
+from mathlib.locale import Text
 
 _LATEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
@@ -10,15 +10,6 @@ _LATEX_ESCAPES = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}", "\n": " "}
     | {"≤": r"\ensuremath{\le}", "−": r"\ensuremath{-}"}
 )
-
-
-def joined(*texts: Text | str) -> Text:
-    """One text after another. A string is words."""
-    parts = [""]
-    for text in texts:
-        first, *rest = [text] if isinstance(text, str) else text or [""]
-        parts[-1:] = [parts[-1] + first, *rest, *[""] * (len(rest) % 2)]
-    return tuple(parts)
 
 
 def to_html(text: Text) -> str:
@@ -34,3 +25,14 @@ def to_latex(text: Text) -> str:
     return "".join(
         f"${part}$" if place % 2 else part.translate(_LATEX_ESCAPES) for place, part in enumerate(text)
     )
+
+
+def to_tex(text: Text) -> str:
+    """Make one formula of a text, with its words inside ``\\text``."""
+    parts = []
+    for place, part in enumerate(text):
+        if place % 2:
+            parts.append(part)
+        elif part:
+            parts.append(rf"\text{{{part.translate(_LATEX_ESCAPES)}}}")
+    return " ".join(parts)

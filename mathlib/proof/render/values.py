@@ -5,13 +5,15 @@ from typing import Any
 
 import sympy as sp
 
+from mathlib.locale import Listing, Message, Text, formula, with_commas
+
 from ..errors import StatementError
-from ..search.counterexample import Counterexample
+from ..search.counterexample import UNNAMED, Counterexample
 from ..syntax.parser import parse_expression
 from ..syntax.scope import Scope
 from ..syntax.tree import OUTCOME
 from .printer import Printer
-from .text import Text
+from .text import to_tex
 
 
 def _value(value: Any) -> str:
@@ -35,22 +37,38 @@ def _number(number: sp.Expr) -> str:
     return sp.latex(number, imaginary_unit="ri")
 
 
-def counterexample(
-    scope: Scope, found: Counterexample, names: tuple[str, str] = ("the left side", "the right side")
-) -> Text:
-    """Where the claim fails, and what its two sides, which have these names, come to there."""
-    printer = Printer(scope)
-    parts: list[str] = []
-    has_lists = any(isinstance(value, list) for value in found.values.values())  # which show the sizes
-    for name, value in found.values.items():
-        if name != OUTCOME.size and not (has_lists and name in scope.sizes and value > 1):
-            shown = printer.whole(name) if name in scope else rf"\text{{{name}}}"
-            parts += [", " if parts else "At ", f"{shown} = {_value(value)}"]
-    subject = "the term" if found.left is None or found.right is None else names[0]
-    lead = " (each independent entry draws its own outcome)" * found.independent
-    lead += f", {subject}" if parts else subject.capitalize()
+def counterexample(scope: Scope, found: Counterexample, *, is_answer: bool = False) -> Message:
+    """Say where a claim fails, and what its sides are there. If `is_answer`, the left is an answer."""
+    values = _point(scope, found)
     if found.left is None or found.right is None:
-        return (*parts, f"{lead} {found.undefined} is undefined.")
-    left, right = ("about " if side.has(sp.Float) else "" for side in (found.left, found.right))
-    sides = (f"{lead} is {left}", _value(found.left), f" and {names[1]} is {right}", _value(found.right))
-    return (*parts, *sides, ".")
+        key = "failure.undefined-at" if values else "failure.undefined"
+        return Message(key, values=values, term=found.undefined)
+    if is_answer:
+        key = "failure.answer-at" if values else "failure.answer"
+    else:
+        key = "failure.sides-at" if values else "failure.sides"
+    return Message(key, values=values, left=_side(found.left), right=_side(found.right))
+
+
+def _point(scope: Scope, found: Counterexample) -> Message | Listing:
+    printer = Printer(scope)
+    has_lists = any(isinstance(value, list) for value in found.values.values())
+    values = []
+    for name, value in found.values.items():
+        is_a_length = has_lists and name in scope.sizes and value > 1  # which the lists show already
+        if name == OUTCOME.size or is_a_length:
+            continue
+        if name in scope:
+            shown = printer.whole(name)
+        else:
+            shown = to_tex(Message(UNNAMED[name]).text() if name in UNNAMED else (name,))
+        values.append(formula(f"{shown} = {_value(value)}"))
+    if found.independent:
+        return Message("counterexample.independent", values=with_commas(values))
+    return with_commas(values)
+
+
+def _side(value: sp.Expr) -> Message | Text:
+    if value.has(sp.Float):
+        return Message("failure.about", number=formula(_value(value)))
+    return formula(_value(value))

@@ -1,30 +1,32 @@
-"""How a claim was proved, in English, read from the record of its steps."""
+"""Say how a claim was proved, from the record of its steps."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+
+from mathlib.locale import Listing, Message, with_and, with_commas, with_semicolons
 
 from ..kernel import Rule, Step
 from ..syntax.operations import Op
 from ..syntax.plain import plain
-from ..syntax.scope import Goal, joined
-from ..syntax.tree import OUTCOME, PROBABILITY, TWO, Claim, by_name
+from ..syntax.scope import Goal, Variable, merged_goal
+from ..syntax.tree import OUTCOME, PROBABILITY, TWO, Node, by_name
 from ..tactics.stock import LOG_BOUND
 from .tex import rank
 
+# How far a proof reaches, and the message with which the ledger counts the steps of that kind.
 REACH = {
-    "sizes": "for symbolic sizes",
-    "law": "for every law with finitely many values",
-    "size": "at a stated size only",
-    "calculus": "by the rules for limits, integrals and series",
-    "numbers": "about single numbers",
+    "sizes": "reach.sizes",
+    "law": "reach.law",
+    "size": "reach.size",
+    "calculus": "reach.calculus",
+    "numbers": "reach.numbers",
 }
-_CALCULUS = {Rule.LIMIT: "limits", Rule.INTEGRAL: "integrals", Rule.SERIES: "series"}
-_DOMAINS = {"positive": "> 0", "nonnegative": ">= 0", "indicator": "is 0 or 1", "integer": "is whole"}
-
-
-def listing(items: Iterable[object]) -> str:
-    """a, b and c."""
-    *others, last = map(str, items)
-    return f"{', '.join(others)} and {last}" if others else last
+_CALCULUS = {Rule.LIMIT: "method.limits", Rule.INTEGRAL: "method.integrals", Rule.SERIES: "method.series"}
+_DOMAINS = {
+    "positive": "given.positive",
+    "nonnegative": "given.nonnegative",
+    "indicator": "given.indicator",
+    "integer": "given.integer",
+}
 
 
 def reach(steps: Sequence[Step]) -> str:
@@ -34,98 +36,126 @@ def reach(steps: Sequence[Step]) -> str:
         return "size"
     if any(step.rules & _CALCULUS.keys() for step in steps):
         return "calculus"
-    return "law" if OUTCOME.size in used else "sizes" if used else "numbers"
-
-
-def sizes(goals: Sequence[Goal]) -> str:
-    """The sizes at which these goals hold. A hypothesis that involves a size may rule some out."""
-    used = list(dict.fromkeys(size for goal in goals for size in goal.sizes))
-    involved = {size for goal in goals for h in goal.hypotheses for size in goal.scope.sizes_in(h.gap)}
-    general = [size for size in used if isinstance(size, str) and size != OUTCOME.size]
-    phrases = []
-    if involved & {*general}:
-        phrases.append("for all allowed sizes" if len(general) > 1 else f"for each allowed {general[0]}")
-    elif general:
-        phrases.append("for all sizes" if len(general) > 1 else f"for every {general[0]}")
     if OUTCOME.size in used:
-        phrases.append("for finite laws")
-    free = " and ".join(phrases)
-    if fixed := sorted(size for size in used if isinstance(size, int)):
-        return (
-            f"{free}, with other sizes fixed at {listing(fixed)}"
-            if free
-            else f"at size {listing(fixed)} only"
+        return "law"
+    return "sizes" if used else "numbers"
+
+
+def sizes(goals: Sequence[Goal]) -> Message | Listing:
+    """Say at which sizes these goals hold. The result is empty if they involve no size."""
+    used = list(dict.fromkeys(size for goal in goals for size in goal.sizes))
+    symbolic = [size for size in used if isinstance(size, str) and size != OUTCOME.size]
+    in_hypotheses = {size for goal in goals for h in goal.hypotheses for size in goal.scope.sizes_in(h.gap)}
+    may_be_restricted = not in_hypotheses.isdisjoint(symbolic)
+    phrases = []
+    if len(symbolic) > 1:
+        phrases.append(Message("sizes.all-allowed" if may_be_restricted else "sizes.all"))
+    elif symbolic:
+        phrases.append(
+            Message("sizes.each-allowed" if may_be_restricted else "sizes.every", size=symbolic[0])
         )
-    return free
+    if OUTCOME.size in used:
+        phrases.append(Message("sizes.finite-laws"))
+    fixed = with_and(sorted(size for size in used if isinstance(size, int)))
+    if fixed and phrases:
+        return Message("sizes.some-fixed", free=with_and(phrases), fixed=fixed)
+    if fixed:
+        return Message("sizes.fixed", fixed=fixed)
+    return with_and(phrases)
 
 
-def _found(step: Step) -> Iterator[str]:
+def method(steps: Sequence[Step]) -> Listing:
+    """Say for which sizes these steps were proved, by which rules other than algebra, and on what trust."""
+    at_sizes = sizes([step.goal for step in steps])
+    technique = _special_technique(steps)
+    if not at_sizes and not technique:
+        technique = _ordinary_technique(steps)
+    phrases = [phrase for phrase in (at_sizes, technique) if phrase]
+    trusted = {label for step in steps for lemma in step.lemmas for label in lemma.theorem.trusts}
+    if trusted:
+        phrases.append(Message("method.trusting", labels=with_and(sorted(trusted))))
+    return with_commas(phrases)
+
+
+def _special_technique(steps: Sequence[Step]) -> Message | Listing | None:
+    rules = frozenset().union(*(step.rules for step in steps))
+    if topics := [Message(key) for rule, key in _CALCULUS.items() if rule in rules]:
+        return Message("method.calculus", topics=with_and(topics))
+    if tactics := dict.fromkeys(tactic for step in steps for tactic in _tactics_used(step)):
+        return with_and(tactics)
+    if Rule.MEAN_VALUE in rules:
+        return Message("method.mean-value")
+    return None
+
+
+def _ordinary_technique(steps: Sequence[Step]) -> Message:
+    if any(lemma.theorem.steps for step in steps for lemma in step.lemmas):
+        return Message("method.earlier-result")
+    parts = (part for step in steps for part in step.goal.scope.reach(step.goal.claim.gap))
+    if any(part.op is Op.DERIVATIVE for part in parts):
+        return Message("method.differentiating")
+    return Message("method.algebra")
+
+
+def _tactics_used(step: Step) -> Iterator[Message]:
     """What the tactics found for a step, or for its cases, or for a theorem that they proved on the way."""
-    for part in step.cases:
-        yield from _found(part)
+    for case in step.cases:
+        yield from _tactics_used(case)
     if step.slack is not None:
         drawn_on = [used for lemma in step.slack.lemmas for used in (lemma.theorem, *lemma.theorem.uses)]
         if any(theorem.label == LOG_BOUND for theorem in drawn_on):
-            yield "by log t ≤ t − 1"
+            yield Message("method.log-bound")
         elif not drawn_on:
-            powers = (part.args[1] for part in step.slack.tree.walk() if part.op is Op.POW)
-            yield "as a sum of squares" if TWO in powers else "term by term"
-    for lemma in step.lemmas if not step.cases else ():
-        for inner in lemma.theorem.steps if not lemma.theorem.label else ():
-            yield from _found(inner)
+            exponents = [part.args[1] for part in step.slack.tree.walk() if part.op is Op.POW]
+            yield Message("method.squares" if TWO in exponents else "method.termwise")
+    if not step.cases:
+        unlabelled = [lemma.theorem for lemma in step.lemmas if not lemma.theorem.label]
+        for theorem in unlabelled:
+            for inner in theorem.steps:
+                yield from _tactics_used(inner)
     if Rule.ATTAINED in step.rules:
-        yield "by taking each term in turn as the extreme"
+        yield Message("method.extreme")
 
 
-def method(steps: Sequence[Step]) -> str:
-    """For which sizes, by which rules other than algebra, and on what trust."""
-    rules = frozenset().union(*(step.rules for step in steps))
-    phrases = [sizes([step.goal for step in steps])]
-    if calculus := [name for rule, name in _CALCULUS.items() if rule in rules]:
-        phrases.append(f"by the rules for {listing(calculus)}")
-    elif found := list(dict.fromkeys(name for step in steps for name in _found(step))):
-        phrases.append(listing(found))
-    elif Rule.MEAN_VALUE in rules:
-        phrases.append("by the mean value theorem")
-    elif not phrases[0] and any(lemma.theorem.steps for step in steps for lemma in step.lemmas):
-        phrases.append("from an earlier result")
-    elif not phrases[0]:
-        parts = (part for step in steps for part in step.goal.scope.reach(step.goal.claim.gap))
-        phrases.append(
-            "by differentiating" if any(part.op is Op.DERIVATIVE for part in parts) else "by algebra"
-        )
-    if trusted := sorted(
-        {label for step in steps for lemma in step.lemmas for label in lemma.theorem.trusts}
-    ):
-        phrases.append(f"trusting {listing(trusted)}")
-    return ", ".join(filter(None, phrases))
-
-
-def verdict(steps: Sequence[Step], witnesses: frozenset[str]) -> str:
-    """The method, and then every hypothesis and domain that the proof took for granted."""
-    goal = joined(steps[0].goal.claim, [step.goal for step in steps])
-    variables = [variable for variable in goal.variables.values() if variable.entry != PROBABILITY]
-    given = [_for_all(plain(claim), claim) for claim in goal.hypotheses]
-    for variable in variables:
-        if variable.domain != "real":
-            own = Claim(variable.entry, "==", variable.entry)
-            domain = f"is from 1 to {variable.size}" if variable.size else _DOMAINS[variable.domain]
-            given.append(_for_all(f"{plain(variable.entry)} {domain}", own))
-        if variable.distribution:
-            given.append(_for_all(plain(variable.normalisation), variable.normalisation))
+def how_proved(steps: Sequence[Step], witnesses: frozenset[str]) -> Message:
+    """Give the method, and then every hypothesis and domain that the proof took for granted."""
+    goal = merged_goal(steps[0].goal.claim, [step.goal for step in steps])
+    given = [_for_all(plain(claim), claim.gap) for claim in goal.hypotheses]
+    for variable in goal.variables.values():
+        if variable.entry != PROBABILITY:
+            given += _declared_of(variable)
     if any(Rule.ZERO_LOG_ZERO in step.rules for step in steps):
         given.append("0 * log(0) == 0")
-    some = f", for some {listing(sorted(witnesses))}" if witnesses else ""
-    return method(steps) + some + (f", given {'; '.join(given)}" if given else "")
+    how: Message | Listing = method(steps)
+    if witnesses:
+        how = Message("method.for-some", method=how, names=with_and(sorted(witnesses)))
+    if given:
+        return Message("verdict.method-given", method=how, given=with_semicolons(given))
+    return Message("verdict.method", method=how)
 
 
-def _for_all(text: str, claim: Claim) -> str:
-    """The text, followed by the range of each free index of the claim."""
-    ranges: dict[object, list[str]] = {}
-    for index in by_name(claim.gap.free - {OUTCOME}):
+def _declared_of(variable: Variable) -> Iterator[Message | str]:
+    """What a variable's declaration says, beyond that it is real."""
+    entry = plain(variable.entry)
+    if variable.size:
+        yield _for_all(Message("given.label", entry=entry, size=variable.size), variable.entry)
+    elif variable.domain != "real":
+        yield _for_all(Message(_DOMAINS[variable.domain], entry=entry), variable.entry)
+    if variable.distribution:
+        yield _for_all(plain(variable.normalisation), variable.normalisation.gap)
+
+
+def _for_all(statement: Message | str, tree: Node) -> Message | str:
+    """Follow a statement with the range of each index that is free in its tree."""
+    by_size: dict[object, list[str]] = {}
+    for index in by_name(tree.free):
         if not index.hidden:
-            ranges.setdefault(index.size, []).append(index.name)
-    spans = [f"{', '.join(names)} from 1 to {size}" for size, names in ranges.items()]
-    spans += ["entries"] * bool(rank(claim.gap))
-    spans += ["outcomes"] * (OUTCOME in claim.gap.free)
-    return f"{text} for all {listing(spans)}" if spans else text
+            by_size.setdefault(index.size, []).append(index.name)
+    spans = [Message("given.range", indices=with_commas(names), size=size) for size, names in by_size.items()]
+    if rank(tree):
+        spans.append(Message("given.entries"))
+    if OUTCOME in tree.free:
+        spans.append(Message("given.outcomes"))
+    if not spans:
+        return statement
+    return Message("given.for-all", statement=statement, spans=with_and(spans))

@@ -7,6 +7,8 @@ from typing import Any
 import mpmath
 import sympy as sp
 
+from mathlib.locale import Listing, Message, with_commas
+
 from ..intervals import Number, is_complex, sign
 from ..syntax.tree import OUTCOME, Node, by_name
 from .points import Point
@@ -36,18 +38,39 @@ class Counterexample:
     independent: bool = False
 
     def __str__(self) -> str:
-        return self.described("the left side", "the right side")
+        return str(describe(self))
 
-    def described(self, left: str, right: str) -> str:
-        """In words, with these names for the two sides."""
-        where = ", ".join(f"{name} = {value!s}" for name, value in self.values.items())
-        sides = f"{left} is {self.left!s} and {right} is {self.right!s}"
-        if str(self.left) == str(self.right) and getattr(self.left, "is_Float", False):
-            sides += ", to the digits shown"
-        where += " (each independent entry draws its own outcome)" * self.independent
-        return (f"at {where}, " if where else "") + (
-            f"{self.undefined} is undefined" if self.undefined else sides
+
+# Entries of `Counterexample.values` that the author did not name, and the message that names each.
+UNNAMED = {
+    "entry": "counterexample.entry",
+    "outcome": "counterexample.outcome",
+    "outcomes": "counterexample.outcomes",
+    "probabilities": "counterexample.probabilities",
+}
+
+
+def describe(found: Counterexample, *, is_answer: bool = False) -> Message:
+    """Say in plain text where a claim fails. If `is_answer`, its left side is a reader's answer."""
+    if found.undefined:
+        failure = Message("counterexample.undefined", term=found.undefined)
+    else:
+        left, right = str(found.left), str(found.right)
+        key = "counterexample.answer" if is_answer else "counterexample.sides"
+        failure = Message(key, left=left, right=right)
+        if left == right and isinstance(found.left, sp.Float):
+            failure = Message("counterexample.to-digits", failure=failure)
+    if not found.values:
+        return failure
+    values: Message | Listing = with_commas(
+        Message(
+            "counterexample.value", name=Message(UNNAMED[name]) if name in UNNAMED else name, value=str(value)
         )
+        for name, value in found.values.items()
+    )
+    if found.independent:
+        values = Message("counterexample.independent", values=values)
+    return Message("counterexample.at", values=values, failure=failure)
 
 
 def is_short(numerator: int, denominator: int) -> bool:
@@ -79,6 +102,8 @@ def rounded(sides: list[Number]) -> list[sp.Expr]:
 
 
 def named(writer: Writer, case: Indices, point: Point) -> dict[str, Any]:
+    """The values at a point, by name. "entry" and "outcome" get a prime if the author has used that name."""
+
     def array(name: str, indices: tuple[Node, ...], place: tuple[int, ...] = ()) -> Any:
         if indices:
             return [array(name, indices[1:], (*place, k)) for k in writer.span(indices[0].size)]
@@ -88,9 +113,18 @@ def named(writer: Writer, case: Indices, point: Point) -> dict[str, Any]:
         return value if isinstance(value, sp.Basic) else _number(value, 6)
 
     variables = {name: array(name, v.entry.args) for name, v in writer.goal.variables.items()}
-    indices: dict[str, Any] = {
-        "outcome" if i.hidden else i.name: k for i, k in case.items() if i == OUTCOME or not i.hidden
-    }
-    if entry := [case[index] for index in by_name(case)[::-1] if index.hidden and index != OUTCOME]:
-        indices["entry"] = entry if entry[1:] else entry[0]
-    return {**writer.sizes, **variables, **indices}
+    values = {**writer.sizes, **variables}
+    named_indices = {index.name for index in case}
+
+    def unused_key(word: str) -> str:
+        return f"{word}'" if word in values or word in named_indices else word
+
+    for index, value in case.items():
+        if index == OUTCOME:
+            values[unused_key("outcome")] = value
+        elif not index.hidden:
+            values[index.name] = value
+    entry = [case[index] for index in reversed(by_name(case)) if index.hidden and index != OUTCOME]
+    if entry:
+        values[unused_key("entry")] = entry if len(entry) > 1 else entry[0]
+    return values

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy import Expr, Symbol
 
 from ..bounds import MAX_FACTORED_BITS, MAX_FACTORIAL, bounded, too_large
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..intervals import Evaluator, longest_number, sign
 
 _MAX_DEGREE = 100  # SymPy treats exp(k) as a polynomial of degree k in e
@@ -32,7 +32,7 @@ def power(base: Expr, exponent: Expr) -> Expr:
             and total.is_Rational
             and too_large(number.p, number.q, total.p)
         ):
-            raise Undecided("a power is too large to work out")
+            raise NotApplicable("a power is too large to work out")
     if not exponent.is_Integer and longest_number(base) > MAX_FACTORED_BITS:
         return unevaluated_power(base, exponent)
     return base**exponent

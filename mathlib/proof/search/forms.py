@@ -7,8 +7,8 @@ from typing import NamedTuple
 import sympy as sp
 from sympy import Expr, Symbol
 
-from ..errors import Undecided
-from ..intervals import Evaluator, Undefined, sign
+from ..errors import NotApplicable
+from ..intervals import Evaluator, Number, Undefined, sign
 from ..syntax.operations import Op
 from ..syntax.tree import Node
 from . import exact
@@ -126,24 +126,40 @@ class Condition(NamedTuple):
 
     def test(self, value: Evaluator, is_zero: Callable[[Expr], bool]) -> None:
         """Raise `Undefined` if it certainly fails at a point, and `Undecided` if that is in doubt."""
-        if any(sign(value(branch)) == {0} for branch in reversed(self.branches)):
+        if any(sign(_helper_value(value, branch)) == {0} for branch in reversed(self.branches)):
             return
+        first, *rest = self.args
         try:
-            args = [Fraction(0) if is_zero(self.args[0]) else value(self.args[0]), *map(value, self.args[1:])]
-        except Undefined:
-            if not self.unless:  # the operand has conditions of its own, and may be only SymPy's 0/0
-                raise Undecided("an operand has no value here") from None
-            args = [Fraction(0)]  # as good as log 0, if an excused part leaves it with no value
+            operands = [Fraction(0) if is_zero(first) else _helper_value(value, first)]
+        except NotApplicable:
+            if any(
+                map(is_zero, self.unless)
+            ):  # an excused part, as in 0 * log(1 / 0), leaves it with no value
+                return
+            raise
+        operands += [_helper_value(value, arg) for arg in rest]
         try:
-            value.apply(self.operation, args)
+            value.apply(self.operation, operands)
         except Undefined:
-            if not self.unless or sign(args[0]) != {0}:
+            if sign(operands[0]) != {0}:
                 raise
             if any(map(is_zero, self.unless)):
                 return
-            if any(0 in sign(value(factor)) for factor in self.unless):
-                raise Undecided("a factor may or may not be zero") from None
+            if any(0 in sign(_helper_value(value, factor)) for factor in self.unless):
+                raise NotApplicable("a factor may or may not be zero") from None
             raise
+
+
+def _helper_value(value: Evaluator, expr: Expr) -> Number:
+    """Evaluate an operand, a branch's condition or an excusing factor.
+
+    If that has no value, the operation under test is not to blame. The expression has conditions of its own,
+    and it may be only SymPy's 0/0 for a derivative that exists.
+    """
+    try:
+        return value(expr)
+    except Undefined:
+        raise NotApplicable("an expression that the condition needs has no value here") from None
 
 
 class Written(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 import sympy as sp
 from sympy import Expr, Rational, Symbol
 
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..intervals import Evaluator, Number, is_complex, sign
 from ..syntax.operations import Op
 from ..syntax.tree import ALLOWED, PROBABILITY
@@ -244,7 +244,7 @@ def _solve(rows: list[list[Number]], value: Evaluator) -> list[Number]:
     for k in range(len(rows)):
         if sign(rows[k][k]) == {0}:
             if sign(rows[k][-1]) != {0}:
-                raise Undecided("the equations conflict")
+                raise NotApplicable("the equations conflict")
             continue
         scale = value.power(rows[k][k], Fraction(-1))
         rows[k] = [value.multiply(entry, scale) for entry in rows[k]]

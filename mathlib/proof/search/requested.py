@@ -6,6 +6,8 @@ from typing import Any
 
 import sympy as sp
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_BITS, MAX_SIZE, too_large
 from ..errors import StatementError
 from ..syntax.parser import parse_expression
@@ -19,20 +21,18 @@ from .writeout import Entry, Writer
 def _writer(goal: Goal, sizes: Mapping[str, Any], integers: Mapping[Entry, int] | None = None) -> Writer:
     for name in goal.symbolic_sizes:
         if not isinstance(sizes.get(name), Integral) or not 1 <= sizes[name] <= MAX_SIZE:
-            raise StatementError(
-                f"give the size {name} as a whole number from 1 to {MAX_SIZE}, as in {name}=3"
-            )
+            raise StatementError(Message("call.size-value", name=name, limit=MAX_SIZE))
     return Writer(goal, {name: int(sizes[name]) for name in goal.symbolic_sizes}, integers)
 
 
 def requested_point(goal: Goal, at: Mapping[str, Any]) -> tuple[Writer, Point]:
     """Read values by name. The sizes follow from the lengths of the lists."""
     if not isinstance(at, Mapping) or not all(isinstance(name, str) for name in at):
-        raise StatementError('give the values by name, as in at={"z": [0, "log(3)"]}')
+        raise StatementError(Message("call.values-form"))
     if unknown := at.keys() - {*goal.variables, *goal.symbolic_sizes}:
-        raise StatementError(f"the claim does not depend on {min(unknown)}, so give no value for it")
+        raise StatementError(Message("call.value-unneeded", name=min(unknown)))
     if missing := goal.variables.keys() - at.keys():
-        raise StatementError(f"give a value for {min(missing)} too")
+        raise StatementError(Message("call.value-missing", name=min(missing)))
     sizes: dict[Size, Any] = {name: at[name] for name in goal.symbolic_sizes if name in at}
     values = {}
 
@@ -42,9 +42,11 @@ def requested_point(goal: Goal, at: Mapping[str, Any]) -> tuple[Writer, Point]:
             return
         size = indices[0].size
         if isinstance(value, str) or not hasattr(value, "__len__"):
-            raise StatementError(f"{name} is an array, so give its value as a list")
+            raise StatementError(Message("call.value-not-list", name=name))
         if len(value) != (size if isinstance(size, int) else sizes.setdefault(size, len(value))):
-            raise StatementError(f"{name} has {len(value)} entries where {sizes.get(size, size)} are needed")
+            raise StatementError(
+                Message("call.value-length", name=name, given=len(value), wanted=sizes.get(size, size))
+            )
         for k, item in enumerate(value, start=1):
             read(name, item, indices[1:], (*place, k))
 
@@ -52,7 +54,7 @@ def requested_point(goal: Goal, at: Mapping[str, Any]) -> tuple[Writer, Point]:
         read(name, at[name], variable.entry.args, ())
     integers = {e: values.pop(e) for e in list(values) if goal.variables[e[0]].domain == "integer"}
     if broken := [name for (name, _), value in integers.items() if not value.is_Integer]:
-        raise StatementError(f"the value of {broken[0]} must be a whole number")
+        raise StatementError(Message("call.value-not-whole", name=broken[0]))
     writer = _writer(goal, {str(size): length for size, length in sizes.items()}, integers)
     return writer, {writer.entries[name][place]: value for (name, place), value in values.items()}
 
@@ -60,14 +62,14 @@ def requested_point(goal: Goal, at: Mapping[str, Any]) -> tuple[Writer, Point]:
 def _exact(name: str, value: Any) -> sp.Expr:
     if isinstance(value, Rational):
         if too_large(int(value.numerator), int(value.denominator), 1):
-            raise StatementError(f"the value of {name} is too large: the limit is {MAX_BITS:,} bits")
+            raise StatementError(Message("call.value-too-large", name=name, limit=f"{MAX_BITS:,}"))
         return sp.Rational(int(value.numerator), int(value.denominator))
     if not isinstance(value, str):
-        raise StatementError(f'give {name} exactly: a whole number, or a string such as "1/4" or "log(3)"')
+        raise StatementError(Message("call.value-not-exact", name=name))
     tree = parse_expression(Scope(), value)
     number = in_plain_sympy(Writer(Scope().goal(Claim(tree, "==", ZERO)), {}).write(tree, {}).expr)
     if not number.is_real:
-        raise StatementError(f"the value of {name} is not a real number", value)
+        raise StatementError(Message("call.value-not-real", name=name), value)
     return number
 
 

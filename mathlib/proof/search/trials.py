@@ -8,6 +8,8 @@ from itertools import islice
 
 import sympy as sp
 
+from mathlib.locale import Message
+
 from ..errors import StatementError, Undecided
 from ..intervals import QUICK, Evaluator, Undefined, is_complex, precisions, sign
 from ..syntax.operations import Op
@@ -133,7 +135,7 @@ class Search:
         with suppress(Undecided):
             if Sampler(writer, self.chance, []).admits(point):
                 return self._try(writer, point, thorough=True, closely=True)
-        raise StatementError("the values given do not satisfy the declarations and hypotheses")
+        raise StatementError(Message("call.values-not-allowed"))
 
     def allows(self, sizes: dict[str, int]) -> bool:
         """Whether the hypotheses were found to hold somewhere at these sizes, whatever the others are."""

@@ -9,6 +9,8 @@ from typing import assert_never
 import sympy as sp
 from sympy import Expr, Symbol
 
+from mathlib.locale import Message
+
 from ..bounds import bounded
 from ..errors import Undecided
 from ..syntax.operations import RELATIONS, Op
@@ -122,7 +124,7 @@ class Writer:
             case Op.SHORTHAND | Op.AS_REAL | Op.AS_WHOLE:  # each function has its own conditions
                 return self._part(node.args[0], indices, values)
             case Op.UNKNOWN | Op.VECTOR | Op.XLOGY:
-                raise Undecided("{} has no value that can be written out", node)
+                raise Undecided(Message("obstacle.cannot-write-out", term=node))
             case Op.MUL if node.name == ZERO_LOG_ZERO:
                 return self._conventional([self.write(arg, indices, values) for arg in node.args])
             case Op.LOG:
@@ -170,14 +172,14 @@ class Writer:
     def _whole(self, node: Node, indices: Indices, values: Values) -> int:
         number = self._part(node, indices, values)
         if not number.is_Integer:
-            raise Undecided("a subscript is not a known whole number")
+            raise Undecided(Message("obstacle.unknown-subscript"))
         return int(number)
 
     def _over_index(self, node: Node, indices: Indices, values: Values) -> Expr:
         """A sum, a product, an expectation or an extreme, term by term."""
         body, index, *ends = node.args
         if self.independent and index.size == OUTCOME.size and body != PROBABILITY:
-            raise Undecided("a sum over outcomes cannot be written out for independent entries")
+            raise Undecided(Message("obstacle.outcomes-of-independent"))
         span = self.span(index.size)
         if ends:
             first, last = (self._whole(end, indices, values) for end in ends)
@@ -216,7 +218,7 @@ class Writer:
                 undrawn = self.write(node, case | {OUTCOME: 0})
                 draws = [self._draws(group) for group in self._groups() if undrawn.has(*group)]
                 if len(self.span(OUTCOME.size)) ** len(draws) > _MAX_DRAWS:
-                    raise Undecided("a hypothesis ties too many independent entries together")
+                    raise Undecided(Message("obstacle.many-independent"))
                 for chosen in product(*draws):
                     found.append(undrawn.mapped(partial(exact.plugged, values=ChainMap(*chosen))))
         return found
@@ -307,7 +309,7 @@ class Writer:
         inner = frozenset((dict(values) | {entry: symbol}).items()) if values or defined else values
         body = self.write(node.args[0], indices, inner)
         if body.expr.has(sp.Limit, sp.Integral, sp.Sum):
-            raise Undecided("a derivative cannot be taken through a limit, an integral or a series")
+            raise Undecided(Message("obstacle.derivative-through-calculus"))
         conditions = list(body.conditions)
         edges = [(part.args[0], ()) for part in body.expr.atoms(Abs, step)]
         edges += [(c.args[0], c.branches) for c in conditions if c.operation == "Pow" or c.unless]

@@ -1,1 +1,1 @@
-"""The statement language: text to trees, and trees to TeX. No algebra happens here."""
+"""The statement language: text to trees, and trees back to text. No algebra happens here."""

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
+from mathlib.locale import Message
+
 from .operations import Op
 from .tree import Form, Node, Size, Spelling
 
 Shape = tuple[Size, ...]
+SINGLE_NUMBER = Message("shape.number")
 
 
 class Array:
@@ -69,6 +72,9 @@ def over(op: Op, body: Node, indices: Sequence[Node]) -> Node:
     return body
 
 
-def spelt(shape: Shape) -> str:
-    """A shape, for a message."""
-    return f"shape ({', '.join(map(str, shape))}{',' * (len(shape) == 1)})" if shape else "a single number"
+def shape_in_words(shape: Shape) -> Message:
+    """Describe a shape for a message, with its sizes written as NumPy writes them."""
+    if not shape:
+        return SINGLE_NUMBER
+    sizes = f"{shape[0]}," if len(shape) == 1 else ", ".join(map(str, shape))
+    return Message("shape.array", sizes=sizes)

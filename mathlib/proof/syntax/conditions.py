@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from mathlib.locale import Message
+
 from .arrays import Array, shown
 from .names import Names
 from .notation import check_local
@@ -30,7 +32,7 @@ def _relation(parser: Names, left: Node, sign: str, right: Node) -> Node:
 def truth(parser: Names, s: Syntax) -> Array:
     """A condition, as 0 or 1 in each entry."""
     if s.kind not in CONDITIONS:
-        parser.fail("expected a condition, such as x > 0 or i == j", s)
+        parser.fail(Message("syntax.expected-condition"), s)
     if s.kind == "relation":
         sides = list(map(parser.value, s.args))
         check_unequal(parser, s.args[0], is_claim=False)
@@ -74,20 +76,19 @@ def partial(parser: Names, op: Op, body: Syntax, span: Syntax) -> Node:
     counter, *ends = span.args
     lower, upper = map(parser.scalar, ends)
     if not (is_whole(lower) and is_whole(upper)):
-        parser.fail("a sum runs between whole numbers: indices or sizes, plus or minus a number", span)
+        parser.fail(Message("sum.ends-not-whole"), span)
     declared = counter.text in parser.scope
     if declared and counter.text not in parser.scope.indices:
-        parser.fail(
-            f"{counter.text} is not an index; count the terms with a name that is not declared", counter
-        )
+        parser.fail(Message("sum.counter-declared", name=counter.text), counter)
     index = parser.index(counter) if declared or counter.kind != "name" else _counter(parser, counter, upper)
     if any(part.name == index.name for end in (lower, upper) for part in end.walk()):
-        parser.fail(f"{index.name} cannot both count the terms and mark where they end", counter)
+        parser.fail(Message("sum.counter-in-end", name=index.name), counter)
     from_zero = lower == ZERO and not declared and parser.at_most(ZERO, upper)
     first = ONE if from_zero else lower
+    extent = Message("range.index", index=index.name, size=index.size)
     for low, high in ((ONE, first), (upper, count(index.size))):
         if not parser.at_most(low, high):
-            parser.out_of_range(Claim(low, "<=", high), f"{index.name} runs from 1 to {index.size}", span)
+            parser.out_of_range(Claim(low, "<=", high), extent, span)
 
     between = [Claim(first, "<=", index), Claim(index, "<=", upper)]
     term = parser.binding(index.name, index).knowing(between).scalar(body)
@@ -106,7 +107,7 @@ def _counter(parser: Names, counter: Syntax, upper: Node) -> Node:
     sizes = [size for size in parser.scope.sizes if parser.at_most(upper, count(size))]
     if not sizes:
         parser.fail(
-            'a sum ends at a size or within one; declare it as in index("i", size="N"), not as a number',
+            Message("sum.end-not-a-size"),
             counter,
         )
     return Node(Op.INDEX, name=counter.text, size=sizes[0])

@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_SIZE
 from ..errors import StatementError
 from .notation import with_notation
@@ -20,11 +22,11 @@ _ENTRY = rf"{NAME}(?:\[[^][]*\])*"
 def check_new(scope: Scope, name: str) -> None:
     """Refuse a name that is malformed, reserved or taken."""
     if not re.fullmatch(NAME, name):
-        raise StatementError(f"{name!r} is not a name: use letters, digits and _, and spell Greek out")
+        raise StatementError(Message("declare.not-a-name", name=repr(name)))
     if name in RESERVED:
-        raise StatementError(f"{name} is part of the statement language; choose another name")
+        raise StatementError(Message("declare.reserved", name=name))
     if name in scope:
-        raise StatementError.taken(name)
+        raise StatementError(Message("declare.taken", name=name))
 
 
 def entries(text: str) -> list[str]:
@@ -36,7 +38,7 @@ def entries(text: str) -> list[str]:
 def index_names(text: str) -> list[str]:
     """The separate indices in a text such as ``"i j"``."""
     if not isinstance(text, str) or not text.replace(",", " ").split():
-        raise StatementError('name the indices in one string, as in index("i j", size="n")')
+        raise StatementError(Message("declare.index-names"))
     return re.findall(rf"{_ENTRY}(?![^\s,])|[^\s,]+", text)
 
 
@@ -47,9 +49,9 @@ def with_index(scope: Scope, name: str, size: Size) -> Scope:
             check_new(scope, size)
             scope = with_notation(scope, size)
     elif type(size) is not int or not 1 <= size <= MAX_SIZE:
-        raise StatementError(f'a size is a name such as "n", or a whole number from 1 to {MAX_SIZE}')
+        raise StatementError(Message("declare.size", limit=MAX_SIZE))
     if name.partition("[")[0] == size:
-        raise StatementError(f"{size} cannot be both an index and its size")
+        raise StatementError(Message("declare.index-is-size", size=size))
     if size not in scope.sizes:
         scope = replace(scope, sizes=(*scope.sizes, size))
     if "[" in name:
@@ -65,12 +67,12 @@ def with_variable(scope: Scope, text: str, like: Variable) -> Scope:
     """Declare a variable with the domain and notation of `like`, and its hidden indices."""
     head, parser = read_one(text), Parser(scope, text)
     if head.kind not in ("name", "element"):
-        parser.fail("declare a variable as x or z[i]", head)
+        parser.fail(Message("declare.variable-form"), head)
     indices = tuple(map(parser.index, head.args))
     if len(set(indices)) < len(indices):
-        parser.fail("use a different index in each place", head)
+        parser.fail(Message("declare.repeated-index"), head)
     if like.distribution and not indices:
-        parser.fail(f"a distribution needs an index to sum over, as in {head.text}[i]", head)
+        parser.fail(Message("declare.distribution-index", name=head.text), head)
     entry = var(head.text, *indices, *like.entry.args, sort=sort_of(like.domain))
     variable = replace(like, entry=entry)
     if scope.variables.get(head.text) == variable:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from mathlib.locale import Message
+
 from ..errors import StatementError
-from .arrays import Array, axes, number, spelt
+from .arrays import SINGLE_NUMBER, Array, axes, number, shape_in_words
 from .declare import check_new, with_outcomes
 from .definitions import Definition, base_name
 from .notation import check_local, with_notation
@@ -23,7 +25,7 @@ def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | Non
     outer, scope = scope, scope.general
     head, parser = read_one(head_text), Parser(scope, head_text)
     if head.kind not in ("name", "call", "element"):
-        parser.fail("write the head of a definition as Z or p(i)", head)
+        parser.fail(Message("define.head-form"), head)
     names = frozenset(arg.text for arg in head.args)
     undeclared = frozenset(
         name for name in names if name not in scope.variables and name not in scope.indices
@@ -33,7 +35,7 @@ def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | Non
     source = read_one(body_text)
     parameters = [_parameter(parser, arg, source) for arg in head.args]
     if len(names | {head.text}) <= len(parameters):
-        parser.fail("give each parameter a name of its own", head)
+        parser.fail(Message("define.repeated-parameter"), head)
 
     array = _body(scope, parameters, body_text)
     if random := _averaged(array.whole) & undeclared:
@@ -47,14 +49,12 @@ def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | Non
     called = {part.name for part in body.walk() if part.op is Op.CALL}
     calls = frozenset(map(base_name, called)).union(*(scope.definitions[name].calls for name in called))
     if hidden := calls & names:
-        parser.fail(f"this relies on the definition of {min(hidden)}; give the parameter another name", head)
+        parser.fail(Message("define.parameter-hides", name=min(hidden)), head)
     range_variables = scope.range_variables(body)
     if placed := range_variables & names:
-        parser.fail(
-            f"{min(placed)} is a subscript or ends a sum, so it cannot be a parameter; use an index", head
-        )
+        parser.fail(Message("define.parameter-in-range", name=min(placed)), head)
     if mistaken := _taken_for_arrays(scope, body) & {p.name for p in parameters if not p.args} & undeclared:
-        parser.fail(f"{min(mistaken)} is used as an array; declare it so before this definition", head)
+        parser.fail(Message("define.parameter-is-array", name=min(mistaken)), head)
 
     slots = (*parameters, *axes(array.shape), *(body.free & {OUTCOME}))
     definition = Definition(
@@ -84,7 +84,7 @@ def with_function(scope: Scope, text: str) -> Scope:
         or not given[0]
         or OUTCOME in given[0].entry.args
     ):
-        Parser(scope, text).fail("declare a function of one declared number or array, as in F(z)", head)
+        Parser(scope, text).fail(Message("call.function-form"), head)
     entry = given[0].entry
     call, body = Node(Op.CALL, (entry,), head.text), Node(Op.UNKNOWN, (whole(entry),), head.text)
     return _with(scope, Definition(call, body, frozenset({head.text}), scope.sizes_in(entry)))
@@ -163,7 +163,7 @@ def _parameter(parser: Parser, s: Syntax, body: Syntax) -> Node:
     """A declared name keeps its kind. Any other is an array if the body treats it as one."""
     scope, name = parser.scope, s.text
     if s.kind != "name":
-        parser.fail("a parameter is a bare name: an index, a number, or a whole array such as z", s)
+        parser.fail(Message("define.parameter-form"), s)
     if name in scope.variables and name in scope:
         return scope.variables[name].entry
     if name in scope.indices:
@@ -193,17 +193,19 @@ def _body(scope: Scope, parameters: list[Node], text: str) -> Array:
         body = parser.value(source)
     except StatementError as error:
         new = [p.name for p in parameters if p.op is Op.VAR and not p.args and p.name not in scope]
-        if new and spelt(()) in str(error):
-            raise StatementError(
-                f"if {new[0]} is an array, declare it before this definition: {error}"
-            ) from None
+        if new and SINGLE_NUMBER in error.problem.fields.values():
+            problem = Message("define.maybe-array", name=new[0], problem=error.problem)
+            raise StatementError(problem, error.text, error.position) from None
         raise
     if indices and body.shape and body.whole.free.isdisjoint(indices):
         if body.shape != (shape := tuple(index.size for index in indices)):
-            parser.fail(f"this has {spelt(body.shape)}, but the head has {spelt(shape)}", source)
+            parser.fail(
+                Message("define.head-shape", body=shape_in_words(body.shape), head=shape_in_words(shape)),
+                source,
+            )
         body = number(body.at(*indices))
     if loose := by_name(body.whole.free - {*indices, *axes(body.shape), OUTCOME}):
-        parser.fail(f"{loose[0].name} is free here; sum over it, or make it a parameter", source)
+        parser.fail(Message("define.free-index", name=loose[0].name), source)
     return body
 
 

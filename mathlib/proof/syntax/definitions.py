@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Self, TypeVar
 
+from mathlib.locale import Message
+
 from ..errors import StatementError
 from .operations import Op
 from .tree import OUTCOME, Node, Size, count
@@ -49,7 +51,7 @@ def united(tables: Iterable[Mapping[str, T]]) -> Named[T]:
     for table in tables:
         for name, meaning in table.items():
             if found.setdefault(name, meaning) != meaning:
-                raise StatementError(f"{name} does not mean the same in every part")
+                raise StatementError(Message("call.parts-disagree", name=name))
     return Named(found)
 
 

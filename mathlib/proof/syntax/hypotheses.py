@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import combinations
 
+from mathlib.locale import Message
+
 from ..errors import StatementError
 from .arrays import over
 from .conditions import claims_in, conjuncts, truth
@@ -13,7 +15,7 @@ from .reader import Syntax, read_condition, read_one
 from .scope import Scope, Variable
 from .tree import ONE, OUTCOME, ZERO, Claim, Node, apply, by_name
 
-_EVERY_OR_SOME = "this could mean every entry or some entry; name one, as in z[i]"
+_EVERY_OR_SOME = Message("assume.every-or-some")
 
 
 def with_hypotheses(scope: Scope, texts: Sequence[str], where: str | None = None) -> Scope:
@@ -48,15 +50,14 @@ def with_independence(scope: Scope, texts: Sequence[str]) -> Scope:
         source, parser = read_one(text), Parser(scope.general, text)
         variable = scope.variables.get(source.text)
         if variable is None or source.text not in scope or OUTCOME not in variable.entry.args:
-            parser.fail('name one random variable in each string; introduce it with random("X")', source)
+            parser.fail(Message("assume.independent-not-random"), source)
         subscripts = parser.value(source).whole.args
         if any(part.op is not Op.INDEX for part in subscripts) or len(set(subscripts)) < len(subscripts):
-            parser.fail("name every entry of an array, with a different index in each place", source)
+            parser.fail(Message("assume.independent-entries"), source)
         entries.append(over(Op.VECTOR, variable.entry, variable.entry.args))
-    if len(set(entries)) < len(entries) or not any(
-        [entries[1:], *(e.args[0].op is Op.VECTOR for e in entries)]
-    ):
-        raise StatementError('name two or more different entries, as in independent("X", "Y")')
+    has_several = len(entries) > 1 or any(entry.args[0].op is Op.VECTOR for entry in entries)
+    if len(set(entries)) < len(entries) or not has_several:
+        raise StatementError(Message("assume.independent-too-few"))
     return _adding(scope, [Claim(Node(Op.INDEPENDENT, tuple(entries)), "==", ONE)])
 
 
@@ -67,7 +68,7 @@ def _with_restriction(scope: Scope, text: str) -> Scope:
         free = truth(Parser(scope.general, text, trusting=True), part).whole.free
         parser = Parser(scope.general, text).knowing(claims_in(_restrictions_on(restricted, free)))
         if any(index.hidden for index in free):
-            parser.fail("a condition on indices compares single numbers, and not arrays", part)
+            parser.fail(Message("assume.arrays-in-restriction"), part)
         new = conjuncts(truth(parser, part).whole)
         restricted = replace(restricted, restrictions=tuple(dict.fromkeys([*restricted.restrictions, *new])))
     return restricted
@@ -86,9 +87,7 @@ def _with_hypothesis(scope: Scope, text: str, where: str | None) -> Scope:
     if where is None:
         guards = _restrictions_on(scope, free)
         if _pairs_linked(scope.restrictions, free) != _pairs_linked(guards, free):
-            raise StatementError(
-                "these indices are restricted only through another; say how with where=", text
-            )
+            raise StatementError(Message("assume.indirect-restriction"), text)
     else:
         guards = _restrictions_on(scope, free | _indices_in(scope, where))
         condition = truth(Parser(general, where).knowing(claims_in(guards)), read_condition(where)).whole
@@ -124,11 +123,11 @@ def _joined_by_and(text: str) -> Sequence[Syntax]:
 
 def _with_convention(scope: Scope, links: list[Claim], text: str) -> Scope:
     if [(claim.relation, claim.right) for claim in links] != [("==", ZERO)]:
-        raise StatementError("the only convention for this product is 0 * log(0) == 0", text)
+        raise StatementError(Message("assume.other-convention"), text)
     if scope.zero_log_zero:
         return scope
     if scope.definitions:
-        raise StatementError("adopt this convention before the first definition", text)
+        raise StatementError(Message("assume.late-convention"), text)
     return replace(scope, zero_log_zero=True)
 
 

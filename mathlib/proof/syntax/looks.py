@@ -5,11 +5,17 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from mathlib.locale import Message, with_and
+
 from ..errors import StatementError
 from .definitions import Named
 
 PLACEHOLDER = re.compile(r"<([\w·]+)>")
 _BLANK = "<>"
+_BUILT_IN_TEX = (
+    *(r"\pi", r"\mathrm{e}", r"\mathrm{i}", r"\mathrm{d}", r"\infty", r"\delta_{<a><b>}", r"\mathbb{E}[<a>]"),
+    *(r"\log<a>", r"\log(<a>)", r"\exp(<a>)", r"\max(<a>,<b>)", r"\min(<a>,<b>)"),
+)
 
 
 def stem(tex: str) -> str:
@@ -89,23 +95,17 @@ class Looks:
 
 
 def _alike(first: str, second: str) -> StatementError:
-    return StatementError(f"{first} and {second} would print alike; give one another name or tex")
+    names = [
+        Message("declare.built-in", tex=name) if name in _BUILT_IN_TEX else name for name in (first, second)
+    ]
+    return StatementError(Message("declare.print-alike", names=with_and(names)))
 
 
 def _built_in() -> Looks:
     """The looks of the language's own symbols. No stem of theirs keeps an array from using its letter."""
-    constants = [r"\pi", r"\mathrm{e}", r"\mathrm{i}", r"\mathrm{d}", r"\infty", r"\delta_{<a><b>}"]
-    functions = [
-        r"\mathbb{E}[<a>]",
-        r"\log<a>",
-        r"\log(<a>)",
-        r"\exp(<a>)",
-        r"\max(<a>,<b>)",
-        r"\min(<a>,<b>)",
-    ]
     looks = Looks()
-    for tex in constants + functions:
-        looks = looks.adding(f"the built-in {tex}", tex)
+    for tex in _BUILT_IN_TEX:
+        looks = looks.adding(tex, tex)
     return Looks(looks.owners, looks.in_order, looks.by_opening, looks.similar)
 
 

@@ -1,19 +1,26 @@
 """Matrix notation, with NumPy's meaning. Each operation says what one entry of its result is."""
 
-from .arrays import Array, axes, number, over, shown, spelt, unused
+from mathlib.locale import Message, with_and
+
+from .arrays import Array, axes, number, over, shape_in_words, shown, unused
 from .names import Names
 from .operations import Op
 from .reader import Syntax
 from .tree import ONE, TWO, Form, Node, Size, Spelling, apply, count, div, mul, power
 
 OVER_INDICES = {"Sum": Op.SUM, "Product": Op.PRODUCT, "Max": Op.MAX, "Min": Op.MIN}
+_WRONG_OPERANDS = {
+    "trace": "matrix.takes-square",
+    "diag": "matrix.takes-vector-or-square",
+    "outer": "matrix.takes-two-vectors",
+}
 
 
 def entry(parser: Names, s: Syntax) -> Array:
     """``(W @ x)[i]``: an entry or a row of any array."""
     array, written = parser.value(s.args[0]), s.args[1:]
     if len(written) > len(array.shape):
-        parser.fail(f"this has too many subscripts for {spelt(array.shape)}", written[-1])
+        parser.fail(Message("matrix.too-many-subscripts", shape=shape_in_words(array.shape)), written[-1])
     given = [parser.subscript(arg, size) for arg, size in zip(written, array.shape, strict=False)]
     return Array(array.shape[len(given) :], lambda *rest: array.at(*given, *rest))
 
@@ -27,13 +34,13 @@ def transpose(array: Array) -> Array:
 def product(parser: Names, s: Syntax) -> Array:
     """``A @ B``, for vectors and matrices."""
     left, right = map(parser.value, s.args)
-    if not {len(left.shape), len(right.shape)} <= {1, 2} or left.shape[-1] != right.shape[0]:
-        remedy = (
-            "write * to scale by a number" if not (left.shape and right.shape) else "the inner sizes differ"
-        )
-        parser.fail(f"cannot multiply {spelt(left.shape)} by {spelt(right.shape)}: {remedy}", s.args[1])
+    shapes = {"left": shape_in_words(left.shape), "right": shape_in_words(right.shape)}
+    if not left.shape or not right.shape:
+        parser.fail(Message("matrix.times-number", **shapes), s.args[1])
+    if len(left.shape) > 2 or len(right.shape) > 2 or left.shape[-1] != right.shape[0]:
+        parser.fail(Message("matrix.inner-sizes", **shapes), s.args[1])
     if right.row and s.args[1].kind == "T":
-        parser.fail("a column times a row is written outer(u, v), and a dot product u @ v", s.args[1])
+        parser.fail(Message("matrix.column-times-row"), s.args[1])
     return _product(parser, left, right)
 
 
@@ -91,11 +98,9 @@ def operation(parser: Names, s: Syntax, name: str, operands: list[Array]) -> Arr
             sides = (transpose(first) if first.row else first, second if second.row else transpose(second))
             table = Array(shape + second.shape, lambda i, j: parser.product(first.at(i), second.at(j)))
             return table.shown_as(Spelling(Form.MATMUL, tuple(side.whole for side in sides)))
-    wanted = {"trace": "a square matrix", "diag": "a vector or a square matrix", "outer": "two vectors"}
-    given = " and ".join(spelt(operand.shape) for operand in operands)
-    parser.fail(
-        f"{s.text} takes {wanted.get(name, 'one whole array, or an entry and its index')}, not {given}", s
-    )
+    given = with_and(shape_in_words(operand.shape) for operand in operands)
+    key = _WRONG_OPERANDS.get(name, "matrix.takes-array")
+    parser.fail(Message(key, function=s.text, given=given), s)
 
 
 def sum_of_squares(array: Array) -> Node:
@@ -106,6 +111,6 @@ def sum_of_squares(array: Array) -> Node:
 def along(parser: Names, s: Syntax, array: Array, axis: object) -> Array:
     """``sum(A, axis=1)``, which is A times a vector of ones."""
     if len(array.shape) != 2 or axis not in (-2, -1, 0, 1):
-        parser.fail(f"axis is 0 or 1, for a matrix; this is {spelt(array.shape)}", s)
+        parser.fail(Message("matrix.axis", shape=shape_in_words(array.shape)), s)
     summed = array if axis in (-1, 1) else transpose(array)
     return _product(parser, summed, constant("ones", summed.shape[1]))

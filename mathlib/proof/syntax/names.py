@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NoReturn, Self
 
+from mathlib.locale import Message, with_commas
+
 from ..errors import StatementError
-from .arrays import Array, Shape, number, over, shown, spelt, unused
+from .arrays import Array, Shape, number, over, shape_in_words, shown, unused
 from .definitions import Named, at_length
 from .operations import Op
 from .plain import plain
@@ -48,7 +50,7 @@ class Names(ABC):
     known: tuple[Claim, ...] = ()  # what holds here because of an enclosing choice or partial sum
     trusting: bool = False  # to find a text's free indices, its ranges need no check
 
-    def fail(self, problem: str, at: Syntax) -> NoReturn:
+    def fail(self, problem: Message, at: Syntax) -> NoReturn:
         """Refuse the statement, pointing at a part of it."""
         raise StatementError(problem, self.text, at.position)
 
@@ -60,7 +62,7 @@ class Names(ABC):
         """An expression that must be a single number."""
         value = self.value(s)
         if value.shape:
-            self.fail(f"this has {spelt(value.shape)}, but a single number belongs here; name an entry", s)
+            self.fail(Message("shape.not-a-number", shape=shape_in_words(value.shape)), s)
         return value.whole
 
     def common_shape(self, shapes: Iterable[Shape], s: Syntax) -> Shape:
@@ -69,8 +71,9 @@ class Names(ABC):
         longest = max(shapes, key=len, default=())
         for shape in shapes:
             if shape != longest[len(longest) - len(shape) :]:
-                remedy = "entrywise operations pair the last axes; for a matrix product, write @"
-                self.fail(f"{spelt(longest)} does not match {spelt(shape)}: {remedy}", s)
+                self.fail(
+                    Message("shape.mismatch", first=shape_in_words(longest), second=shape_in_words(shape)), s
+                )
         return longest
 
     def entrywise(self, build: Callable[..., Node], operands: Sequence[Array], s: Syntax) -> Array:
@@ -130,19 +133,18 @@ class Names(ABC):
         name, meaning = s.text, self.meaning(s.text)
         if meaning is None:
             if name == "oo":
-                self.fail("oo is not a number; it can only be where a limit, integral or series ends", s)
+                self.fail(Message("name.infinity"), s)
             if name not in _CONSTANTS or s.args:
-                remedy = advice(self.scope, s)
-                raise StatementError.undeclared(f"{name} is not declared", remedy, self.text, s.position)
+                self.fail(Message("name.undeclared", name=name, remedy=advice(self.scope, s)), s)
             return number(_CONSTANTS[name])
         if meaning.op is Op.VAR:
             if s.kind == "call" and set(meaning.args) <= {OUTCOME}:
-                self.fail(f"{name} is a variable, not a function; write * for a product", s)
+                self.fail(Message("name.variable-called", name=name), s)
             return self._applied(meaning, s, {})
         if meaning.op is Op.CALL:
             return self._call(s)
         if s.args:
-            self.fail(f"{name} takes no brackets; write * for a product", s)
+            self.fail(Message("name.no-brackets", name=name), s)
         return number(meaning)
 
     def _call(self, s: Syntax) -> Array:
@@ -153,15 +155,13 @@ class Names(ABC):
         for arg, (value, slot) in values.items():
             if value.shape and not _is_array(slot) and slot.name in definition.array_operands:
                 self.fail(
-                    f"{name} takes a single number for {slot.name}, and does not work entry by entry; "
-                    f"if {slot.name} is an array, declare it so before the definition",
+                    Message("name.not-entrywise", name=name, parameter=slot.name),
                     arg,
                 )
             is_held_fixed = OUTCOME not in slot.args and slot.name in definition.averaged
             if is_held_fixed and OUTCOME in value.whole.free and slot.name in definition.undeclared:
                 self.fail(
-                    f"{name} holds {slot.name} fixed within an expectation, and this is random; "
-                    f"declare {slot.name} as random, or as real, before the definition",
+                    Message("name.random-argument", name=name, parameter=slot.name),
                     arg,
                 )
         lengths = [value.shape[-1] for value, slot in values.values() if value.shape and _is_array(slot)]
@@ -178,9 +178,7 @@ class Names(ABC):
         slots = [slot for slot in head.args if slot != OUTCOME]
         missing = slots[len(s.args) :]
         if len(s.args) > len(slots) or any(slot.op is not Op.INDEX for slot in missing):
-            inside = ", ".join("an index" if slot.hidden else slot.name for slot in slots)
-            brackets = ("[{}]" if head.op is Op.VAR else "({})").format(inside) if inside else ""
-            self.fail(f"write {s.text} as {s.text}{brackets}", s)
+            self.fail(_how_to_write(s.text, head, slots), s)
         given = [
             (self.passed(values[arg], arg, slot.args), _is_array(slot))
             if slot.op is Op.VAR
@@ -188,9 +186,9 @@ class Names(ABC):
             for arg, slot in zip(s.args, slots, strict=False)
         ]
         rows = self.common_shape((arg.shape for arg, by_rows in given if by_rows), s)
-        for arg, slot in zip(s.args, slots, strict=False) if rows else ():
-            if slot.op is Op.INDEX and arg.kind == "number":
-                self.fail(f"{s.text} works along each row, and takes no axis; for columns, use .T", arg)
+        for arg, slot in zip(s.args, slots, strict=False):
+            if rows and slot.op is Op.INDEX and arg.kind == "number":
+                self.fail(Message("name.no-axis", name=s.text), arg)
         shapes = [
             (*rows, *(slot.size for slot in missing)),
             *(arg.shape for arg, by_rows in given if not by_rows),
@@ -207,10 +205,15 @@ class Names(ABC):
         """An argument for a parameter with these indices: ``z + s``, ``q[x]`` or ``[a, 0]``."""
         wanted = tuple(slot.size for slot in slots if slot != OUTCOME)
         if wanted and not value.shape and value.whole.free and OUTCOME not in value.whole.free:
-            self.fail("this place takes a whole array; write z, not z[i]", s)
+            self.fail(Message("shape.needs-whole-array"), s)
         rows = value.shape[: max(0, len(value.shape) - len(wanted))]
         if value.shape and value.shape != (*rows, *wanted):
-            self.fail(f"this has {spelt(value.shape)}, but this place takes {spelt(wanted)}", s)
+            self.fail(
+                Message(
+                    "shape.wrong-argument", given=shape_in_words(value.shape), wanted=shape_in_words(wanted)
+                ),
+                s,
+            )
 
         def at(*subscripts: Node) -> Node:
             bound = unused(wanted, subscripts)
@@ -221,11 +224,9 @@ class Names(ABC):
     def index(self, s: Syntax) -> Node:
         """A declared index, to be summed over or to declare an array with."""
         if s.kind != "name" or s.text not in self.scope.indices:
-            problem = "expected the name of a declared index"
             if s.kind == "name" and self.meaning(s.text) is None:
-                remedy = f'introduce it with index("{s.text}", size=...)'
-                raise StatementError.undeclared(problem, remedy, self.text, s.position)
-            self.fail(problem, s)
+                self.fail(Message("name.undeclared-index", name=s.text), s)
+            self.fail(Message("name.expected-index"), s)
         return self.scope.indices[s.text]
 
     def range_of(self, node: Node) -> Size:
@@ -238,24 +239,33 @@ class Names(ABC):
         """An index with this range, or a whole number that is sure to be within it."""
         node = self.index(s) if s.kind == "name" and self.meaning(s.text) is None else self.scalar(s)
         if (own := self.range_of(node)) and own != size:
-            self.fail(f"{plain(node)} runs from 1 to {own}, but this place runs from 1 to {size}", s)
+            self.fail(Message("range.other-size", subscript=plain(node), own=own, size=size), s)
         if not is_whole(node) or self.varies(node):
-            self.fail("a subscript is an index, a label or a size, plus or minus a whole number", s)
+            self.fail(Message("range.not-a-subscript"), s)
+        extent = Message("range.place", size=size)
         for low, high in ((ONE, node), (node, count(size))):
             if not own and node != ONE and not self.at_most(low, high):
-                self.out_of_range(Claim(low, "<=", high), f"this place runs from 1 to {size}", s)
+                self.out_of_range(Claim(low, "<=", high), extent, s)
         plain_number = node.value > 0 and (node == ONE or isinstance(size, int))
         return node if node.op is Op.INDEX or plain_number else place(node, size)
 
-    def out_of_range(self, needed: Claim, extent: str, s: Syntax) -> NoReturn:
+    def out_of_range(self, needed: Claim, extent: Message, s: Syntax) -> NoReturn:
         """Refuse a subscript or the end of a sum, and say what would keep it in range."""
         if self.at_most(add(needed.right, ONE), needed.left):
-            self.fail(f"this is out of range: {extent}", s)
-        free = needed.gap.free or needed.gap.variables
-        remedy = (
-            f'where="{plain(needed)}", or end the sum sooner' if free else f'assume("{plain(needed)}") first'
-        )
-        self.fail(f"this may be out of range: {extent}; add {remedy}", s)
+            self.fail(Message("range.outside", extent=extent), s)
+        is_about_sizes_alone = not needed.gap.free and not needed.gap.variables
+        key = "range.needs-hypothesis" if is_about_sizes_alone else "range.needs-condition"
+        self.fail(Message(key, extent=extent, condition=plain(needed)), s)
+
+
+def _how_to_write(name: str, head: Node, slots: Sequence[Node]) -> Message:
+    """Show the arguments that a name takes."""
+    if not slots:
+        return Message("name.write-bare", name=name)
+    inside = with_commas(Message("name.any-index") if slot.hidden else slot.name for slot in slots)
+    if head.op is Op.VAR:
+        return Message("name.write-entry", name=name, inside=inside)
+    return Message("name.write-call", name=name, inside=inside)
 
 
 def _is_array(slot: Node) -> bool:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mathlib.locale import Message, with_commas
+
 from ..errors import StatementError
 from .definitions import base_name
 from .looks import BUILT_IN, PLACEHOLDER, look
@@ -55,20 +57,20 @@ def _check_template(name: str, slots: Sequence[Node], tex: object) -> None:
     if tex is None:
         return
     if not isinstance(tex, str) or not look(tex):
-        raise StatementError(f"the tex of {name} must be a string that prints something")
+        raise StatementError(Message("call.tex-empty", name=name))
     wanted = {slot.name for slot in slots if slot != OUTCOME}
     if any(slot.hidden for slot in slots if slot != OUTCOME) and PLACEHOLDER.search(tex):
-        raise StatementError(f"{name} is an array, so its tex is one symbol, with no <...>")
+        raise StatementError(Message("call.tex-of-array", name=name))
     if (used := set(PLACEHOLDER.findall(tex))) and used != wanted:
-        names = ", ".join(f"<{slot}>" for slot in sorted(wanted)) or "none"
-        raise StatementError(f"the tex of {name} must show each of its parameters and no other: {names}")
+        names = with_commas(f"<{slot}>" for slot in sorted(wanted)) or Message("call.none")
+        raise StatementError(Message("call.tex-parameters", name=name, names=names))
     bare = re.sub(r"\\[{}]", "", PLACEHOLDER.sub("x", tex))
     while (inner := re.sub(r"\{[^{}]*\}|[(\[][^{}()\[\]]*[)\]]", "x", bare)) != bare:
         bare = inner
     if re.search(r"[{}()\[\]+=<>/-]|\\(?:sum|prod|int|le|ge)q?\b", bare) or re.search(r"[$%#&]", tex):
-        raise StatementError(f"the tex of {name} must be one symbol, with its brackets closed")
+        raise StatementError(Message("call.tex-not-a-symbol", name=name))
     if not re.search(r"[A-Za-z]", PLACEHOLDER.sub("", tex)):
-        raise StatementError(f"the tex of {name} needs a letter, or it would read as a number or a bracket")
+        raise StatementError(Message("call.tex-no-letter", name=name))
 
 
 def with_notation(scope: Scope, name: str, slots: Sequence[Node] = (), tex: str | None = None) -> Scope:
@@ -77,7 +79,7 @@ def with_notation(scope: Scope, name: str, slots: Sequence[Node] = (), tex: str 
     if name == "pi":
         trees = [*(d.body for d in scope.definitions.values()), *(h.gap for h in scope.hypotheses)]
         if PI in scope.reach(*trees):
-            raise StatementError("pi is in use as the constant; declare it first, or choose another name")
+            raise StatementError(Message("declare.pi-in-use"))
     return replace(scope, looks=scope.looks.adding(name, template(name, slots, tex)))
 
 

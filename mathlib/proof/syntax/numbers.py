@@ -4,6 +4,8 @@ import math
 from fractions import Fraction
 from functools import reduce
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_BITS, MAX_EXPONENT, MAX_FACTORIAL, too_large
 from .names import Names
 from .operations import CASTS, Op
@@ -15,21 +17,20 @@ def check_decimal(parser: Names, s: Syntax) -> None:
     """Refuse a number such as 1e99999 before it is multiplied out."""
     digits, _, exponent = s.text.lower().partition("e")
     if (len(digits) + abs(int(exponent or 0))) * math.log2(10) > MAX_BITS:
-        parser.fail(f"a number here is too large: the limit is {MAX_BITS:,} bits", s)
+        parser.fail(Message("limit.number", limit=f"{MAX_BITS:,}"), s)
 
 
 def check_factorial(parser: Names, operand: Node, s: Syntax) -> None:
     """Refuse the factorial of a large constant."""
     if (constant_value(parser, operand, s) or 0) > MAX_FACTORIAL:
-        parser.fail(f"this factorial is too large: the limit is {MAX_FACTORIAL}", s)
+        parser.fail(Message("limit.factorial", limit=MAX_FACTORIAL), s)
 
 
 def check_power(parser: Names, node: Node, s: Syntax) -> None:
     """Refuse a power that is too large to work out."""
     base, exponent = (constant_value(parser, arg, s) for arg in node.args)
     if exponent is not None and too_large(*(base or Fraction(1)).as_integer_ratio(), int(exponent)):
-        limit = f"exponents go up to {MAX_EXPONENT:,} and numbers to {MAX_BITS:,} bits"
-        parser.fail(f"this power is too large: {limit}", s)
+        parser.fail(Message("limit.power", exponent=f"{MAX_EXPONENT:,}", bits=f"{MAX_BITS:,}"), s)
 
 
 def constant_value(parser: Names, node: Node, s: Syntax) -> Fraction | None:
@@ -37,7 +38,7 @@ def constant_value(parser: Names, node: Node, s: Syntax) -> Fraction | None:
     try:
         return _constant(node)
     except OverflowError:
-        parser.fail(f"a number here is too large: the limit is {MAX_BITS:,} bits", s)
+        parser.fail(Message("limit.number", limit=f"{MAX_BITS:,}"), s)
 
 
 def _constant(node: Node) -> Fraction | None:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_ORDER, MAX_SIZE
 from . import conditions, matrices
 from .arrays import Array, number, over
@@ -13,48 +15,24 @@ from .numbers import check_factorial, constant_value
 from .operations import PARTIAL, RELATIONS, Op, Sort
 from .reader import Syntax
 from .tree import INFINITY, OUTCOME, PROBABILITY, ZERO, Node, neg, var
-from .vocabulary import RESERVED, USAGE
+from .vocabulary import RESERVED, usage
 
 _INDEXED = (Op.VAR, Op.CALL, Op.PICK, Op.DELTA, Op.SHORTHAND, *RELATIONS, *PARTIAL)
 
 
 def builtin(parser: Names, name: str, s: Syntax) -> Array:
-    """A call of one of the names in `USAGE`."""
-    indices = parser.scope.indices
+    """A call of one of the names in `BUILT_INS`."""
     match name, s.args:
         case _, args if (name, len(args)) in FUNCTIONS:
             operands = list(map(parser.value, args))
             if name == "factorial":
                 check_factorial(parser, operands[0].whole, s)
             return parser.entrywise(FUNCTIONS[name, len(args)], operands, s)
-        case "Max" | "Min", (body, *rest) if rest and all(
-            r.kind == "name" and r.text in indices for r in rest
-        ):
-            bound, inner = [indices[r.text] for r in rest], parser
-            for each in bound:
-                inner = inner.binding(each.name, each)
-            if set(bound) <= (tree := inner.value(body).whole).free:
-                if s.text.islower() and not any(p.free & {*bound} for p in tree.walk() if p.op in _INDEXED):
-                    index = rest[0].text
-                    parser.fail(
-                        f"over all {index}, write {name}(..., {index}); to compare, {s.text}({index}, ...)", s
-                    )
-                return _over(parser, name, body, rest)
-            operands = list(map(parser.value, s.args))
-            compares_indices = tree.sort is Sort.WHOLE and bool(tree.free)
-            if operands[0].shape or not (s.text.islower() or compares_indices):
-                index = rest[-1].text
-                parser.fail(
-                    f"there is no {index} in this for {name} to run over; "
-                    f"to compare it with the number {index}, write {name.lower()}({index}, ...)",
-                    body,
-                )
-            return parser.entrywise(partial(extreme, name), operands, s)
+        case "Max" | "Min", (body, *rest) if rest and all(_is_index(parser, arg) for arg in rest):
+            return _extreme_with_indices(parser, name, s)
         case "Max" | "Min", (_, _, *_) if s.args[-1].kind != "relation":
             if parser.text.startswith("np.", s.position) and s.text in ("max", "min"):
-                parser.fail(
-                    f"NumPy would take an axis here; write {s.text}imum(a, b), or {name}(A[i, j], j)", s
-                )
+                parser.fail(Message("function.numpy-axis", typed=s.text, name=name), s)
             return parser.entrywise(partial(extreme, name), list(map(parser.value, s.args)), s)
         case "Sum", (body, Syntax("relation", "==", (Syntax("name", "axis"), axis))):
             return matrices.along(
@@ -73,7 +51,7 @@ def builtin(parser: Names, name: str, s: Syntax) -> Array:
             return matrices.constant(name, found[0])
         case "E", (body,):
             if PROBABILITY.name not in parser.scope.variables:
-                parser.fail('E needs a random variable; introduce one with random("X")', s)
+                parser.fail(Message("function.nothing-random"), s)
             return parser.entrywise(
                 lambda entry: Node(Op.EXPECTATION, (entry, OUTCOME)), [parser.value(body)], s
             )
@@ -85,13 +63,40 @@ def builtin(parser: Names, name: str, s: Syntax) -> Array:
             return _analytic(parser, Op.LIMIT, body, variable, [point])
         case "Integral", (body, Syntax("tuple", _, (variable, lower, upper))):
             return _analytic(parser, Op.INTEGRAL, body, variable, [lower, upper])
-    parser.fail(f"write {USAGE[name]}", s)
+    parser.fail(usage(name), s)
+
+
+def _is_index(parser: Names, s: Syntax) -> bool:
+    return s.kind == "name" and s.text in parser.scope.indices
+
+
+def _extreme_with_indices(parser: Names, name: str, s: Syntax) -> Array:
+    """Read ``Max(a, i)``: over all i if `a` holds that index, and otherwise as the larger of two numbers."""
+    body, *rest = s.args
+    indices = {parser.index(arg) for arg in rest}
+    inner = parser
+    for arg in rest:
+        inner = inner.binding(arg.text, parser.index(arg))
+    tree = inner.value(body).whole
+    if indices <= tree.free:
+        has_subscript = any(part.free & indices for part in tree.walk() if part.op in _INDEXED)
+        if s.text.islower() and not has_subscript:
+            parser.fail(Message("function.over-or-compare", index=rest[0].text, name=name, typed=s.text), s)
+        return _over(parser, name, body, rest)
+    operands = list(map(parser.value, s.args))
+    compares_indices = tree.sort is Sort.WHOLE and bool(tree.free)
+    if operands[0].shape or not (s.text.islower() or compares_indices):
+        parser.fail(
+            Message("function.nothing-to-run-over", index=rest[-1].text, name=name, comparison=name.lower()),
+            body,
+        )
+    return parser.entrywise(partial(extreme, name), operands, s)
 
 
 def _over(parser: Names, name: str, body: Syntax, spans: Sequence[Syntax]) -> Array:
     """A sum, a product or an extreme over indices, of which the first is the outermost."""
     if len(spans) > MAX_ORDER:
-        parser.fail(f"{name} takes {MAX_ORDER} indices at most", spans[-1])
+        parser.fail(Message("limit.indices", name=name, limit=MAX_ORDER), spans[-1])
     first, *rest = spans
     counters = {(span.args[0] if span.args else span).text for span in rest}
     if any(part.text in counters for end in first.args[1:] for part in end.walk()):  # as SymPy orders them
@@ -107,13 +112,11 @@ def _over(parser: Names, name: str, body: Syntax, spans: Sequence[Syntax]) -> Ar
     index = parser.index(first)
     terms = parser.binding(index.name, index).value(body)
     if terms.shape and index not in terms.whole.free:
-        parser.fail(
-            f"this is a whole array with no {index.name} in it; write an entry, as in z[{index.name}]", body
-        )
+        parser.fail(Message("sum.whole-array", index=index.name), body)
 
     def at(*subscripts: Node) -> Node:
         if any(part.name == index.name for subscript in subscripts for part in subscript.walk()):
-            parser.fail(f"{index.name} is summed over here; name the entry with another index", first)
+            parser.fail(Message("sum.index-reused", index=index.name), first)
         return Node(matrices.OVER_INDICES[name], (terms.at(*subscripts), index))
 
     return Array(terms.shape, at, row=terms.row)
@@ -125,7 +128,7 @@ def _delta(parser: Names, s: Syntax) -> Node:
     for part in names:
         if size := parser.range_of(parser.meaning(part.text) or parser.index(part)):
             return Node(Op.DELTA, tuple(parser.subscript(arg, size) for arg in s.args))
-    parser.fail("delta takes indices or labels; to compare numbers, write (x == y)", s)
+    parser.fail(Message("function.delta"), s)
 
 
 def _derivative(parser: Names, body: Syntax, written: Sequence[Syntax]) -> Array:
@@ -139,7 +142,7 @@ def _derivative(parser: Names, body: Syntax, written: Sequence[Syntax]) -> Array
             _check_target(parser, value.whole, target.whole, s)
             targets.append(target)
     if len(targets) > MAX_ORDER:
-        parser.fail(f"D takes {MAX_ORDER} variables at most", written[-1])
+        parser.fail(Message("limit.derivative", limit=MAX_ORDER), written[-1])
 
     def at(*subscripts: Node) -> Node:
         rest = iter(subscripts)
@@ -153,14 +156,14 @@ def _check_target(parser: Names, body: Node, target: Node, s: Syntax) -> None:
     """A derivative is by a real variable, or by a definition that the body goes through."""
     scope, name = parser.scope, target.name
     if target.op not in (Op.VAR, Op.CALL) or OUTCOME in target.args:
-        parser.fail("a derivative is taken by a variable or a defined name, such as x, z[j] or W", s)
+        parser.fail(Message("derivative.target"), s)
     if target.op is Op.VAR and target.sort is Sort.WHOLE:
-        parser.fail(f"{name} is a whole number, so there is no derivative by it", s)
+        parser.fail(Message("derivative.by-whole-number", name=name), s)
     if target.op is Op.CALL:
         if any(slot.op is not Op.INDEX for slot in scope.definitions[name].head.args):
-            parser.fail(f"{name} is a function; give its value a name with define, and go through that", s)
+            parser.fail(Message("derivative.by-function", name=name), s)
         if not any((part.op, part.name) == (Op.CALL, name) for part in scope.reach(body)):
-            parser.fail(f"what is differentiated does not go through {name}; define it in terms of {name}", s)
+            parser.fail(Message("derivative.not-through", name=name), s)
 
 
 def _analytic(parser: Names, op: Op, body: Syntax, bound: Syntax, ends: Sequence[Syntax]) -> Array:
@@ -168,15 +171,15 @@ def _analytic(parser: Names, op: Op, body: Syntax, bound: Syntax, ends: Sequence
     declared = scope.variables.get(name)
     taken = declared.entry.args or declared.size if declared else name in scope
     if bound.kind != "name" or taken or name in RESERVED or (name in ("pi", "I") and not declared):
-        parser.fail("expected the name of a plain variable, or a new name", bound)
+        parser.fail(Message("sum.bound-name"), bound)
     points = [_end(parser, end) for end in ends]
     if op is Op.SERIES:
         lower, upper = points
         finite = upper.op is Op.NUM and lower.value <= upper.value <= lower.value + MAX_SIZE
         if declared and declared.domain != "integer":
-            parser.fail(f"{name} is a declared variable; count the terms with a new name", bound)
+            parser.fail(Message("sum.counter-is-variable", name=name), bound)
         if lower.op is not Op.NUM or not (finite or upper == INFINITY):
-            parser.fail(f"a series runs from a whole number to oo, or for up to {MAX_SIZE} terms", bound)
+            parser.fail(Message("sum.series-ends", limit=MAX_SIZE), bound)
     from_above = (
         op is Op.LIMIT and declared and declared.domain not in ("real", "integer") and points == [ZERO]
     )
@@ -184,11 +187,11 @@ def _analytic(parser: Names, op: Op, body: Syntax, bound: Syntax, ends: Sequence
     inner = parser.binding(name, variable).value(body)
     check_local(scope, [variable], inner.whole)
     if name in scope.range_variables(inner.whole):
-        parser.fail(f"{name} is a subscript here, so it cannot vary; use a new name", bound)
+        parser.fail(Message("sum.bound-is-subscript", name=name), bound)
 
     def at(*subscripts: Node) -> Node:
         if any(name in subscript.variables for subscript in subscripts):
-            parser.fail(f"{name} varies here; name the entry with something else", bound)
+            parser.fail(Message("sum.bound-in-subscript", name=name), bound)
         return Node(op, (inner.at(*subscripts), variable, *points), "+" if from_above else "")
 
     return Array(inner.shape, at, row=inner.row)

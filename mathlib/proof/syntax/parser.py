@@ -4,10 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import assert_never
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_PARTS
 from ..errors import StatementError
 from . import conditions, matrices
-from .arrays import Array, number, shown, spelt
+from .arrays import Array, number, shape_in_words, shown
 from .functions import decimal
 from .names import Names
 from .numbers import check_decimal, check_power
@@ -29,7 +31,7 @@ def parse_claim(scope: Scope, text: str) -> Claim:
     """One relation."""
     first, *rest = parse_claims(scope, text)
     if rest:
-        raise StatementError("expected one relation, not a chain", text, read(text)[0][2].position)
+        raise StatementError(Message("syntax.chain"), text, read(text)[0][2].position)
     return first
 
 
@@ -37,7 +39,7 @@ def parse_step(scope: Scope, previous: Array, text: str) -> tuple[Claim, Array]:
     """A line that carries on from the one before, such as ``== x + 1``, and its right side."""
     sides, relations = read(text, continued=True)
     if len(sides) > 1:
-        raise StatementError("a step has one relation; start another step here", text, sides[1].position)
+        raise StatementError(Message("syntax.step-is-chain"), text, sides[1].position)
     parser = Parser(scope, text)
     value = parser.value(sides[0])
     return parser.claim(previous, relations[0], value, sides[0]), value
@@ -60,9 +62,7 @@ class Parser(Names):
         """The whole text, as the links of a chain of relations, which is claimed or else assumed."""
         sides, relations = read(self.text)
         if not relations:
-            raise StatementError(
-                "a claim needs a relation: ==, <=, <, >=, > or !=", self.text, len(self.text)
-            )
+            raise StatementError(Message("syntax.no-relation"), self.text, len(self.text))
         values = list(map(self.value, sides))
         for side in sides:
             check_unequal(self, side, is_claim=is_claim)
@@ -74,17 +74,17 @@ class Parser(Names):
         array, other = sorted((left, right), key=lambda side: not side.shape)
         stray = array.shape and {i for i in other.whole.free - array.whole.free if not i.hidden}
         if left.shape != right.shape and (other.shape or stray):
-            self.fail(f"the left side is {spelt(left.shape)}, and the right side is {spelt(right.shape)}", s)
-        if array.shape and relation == "!=":
             self.fail(
-                '!= between arrays could mean every entry or some entry; name one, as in "z[i] != 0"', s
+                Message("shape.sides", left=shape_in_words(left.shape), right=shape_in_words(right.shape)), s
             )
+        if array.shape and relation == "!=":
+            self.fail(Message("shape.unequal-arrays"), s)
         return Claim(left.whole, relation, right.whole)
 
     def value(self, s: Syntax) -> Array:
         value = self._value(s)
         if value.whole.parts > MAX_PARTS:
-            self.fail(f"written out, this has over {MAX_PARTS:,} parts; give some a name with define", s)
+            self.fail(Message("limit.parts", limit=f"{MAX_PARTS:,}"), s)
         return value
 
     def _value(self, s: Syntax) -> Array:
@@ -96,7 +96,7 @@ class Parser(Names):
                 name = "" if s.text in self.bound and s.kind != "call" else built_in(self.scope, s)
                 return builtin(self, name, s) if name else self.named(s)
             case "tuple":
-                self.fail("these brackets hold a comma; write a decimal as 1.5, and a vector as [a, b]", s)
+                self.fail(Message("syntax.tuple"), s)
             case "list":
                 return self._list(s)
             case "entry":
@@ -135,11 +135,9 @@ class Parser(Names):
             return number(shown(root.args[0], Spelling(Form.SQUARED_NORM, (base.whole,))))
         raised = s.args[1]
         if base.shape and raised.text == "T" and self.text[: raised.position].rstrip().endswith("^"):
-            self.fail(
-                "T is declared, so this is ambiguous; write .T for a transpose, or **T for a power", raised
-            )
+            self.fail(Message("syntax.transpose-or-power"), raised)
         if len(base.shape) == 2 and exponent.whole.op is Op.NEG:
-            self.fail("there is no inverse of a matrix; for each entry's reciprocal, write 1 / A", s)
+            self.fail(Message("matrix.no-inverse"), s)
         result = self.entrywise(power, [base, exponent], s)
         check_power(self, result.whole, s)
         return result
@@ -147,6 +145,13 @@ class Parser(Names):
     def _list(self, s: Syntax) -> Array:
         items = list(map(self.value, s.args))
         if other := next((item for item in items if item.shape != items[0].shape), None):
-            self.fail(f"this list mixes {spelt(items[0].shape)} with {spelt(other.shape)}", s)
+            self.fail(
+                Message(
+                    "shape.mixed-list",
+                    first=shape_in_words(items[0].shape),
+                    other=shape_in_words(other.shape),
+                ),
+                s,
+            )
         shape = (len(items), *items[0].shape)
         return Array(shape, lambda first, *rest: Node(Op.PICK, (first, *(item.at(*rest) for item in items))))

@@ -2,6 +2,8 @@
 
 from typing import assert_never
 
+from mathlib.locale import Listing, Message, with_semicolons
+
 from ..errors import Undecided
 from .definitions import base_name
 from .operations import CASTS, RELATIONS, Op
@@ -18,17 +20,19 @@ _UNSEEN = (Op.WHERE, Op.VECTOR, Op.PLACE, *CASTS)
 _MAX_QUOTED = 400  # characters of one tree in a message
 
 
-def explained(obstacle: Undecided) -> str:
-    """An obstacle as a sentence, with its trees in the statement language."""
-    fields = []
-    for subject in obstacle.subjects:
-        if isinstance(subject, Node | Claim):
-            text = plain(subject)
-            fields.append(text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + " ...")
-        else:
-            fields.append(explained(subject) if isinstance(subject, Undecided) else str(subject))
-    sentence = obstacle.wording.format(*fields) if fields else obstacle.wording
-    return "; ".join([sentence, *map(explained, obstacle.remarks)])
+def explained(obstacle: Undecided) -> Listing:
+    """An obstacle and its remarks, with their trees written in the statement language."""
+    fields = {name: _quoted(value) for name, value in obstacle.message.fields.items()}
+    return with_semicolons([Message(obstacle.message.key, **fields), *map(explained, obstacle.remarks)])
+
+
+def _quoted(value: object) -> object:
+    if isinstance(value, Undecided):
+        return explained(value)
+    if not isinstance(value, Node | Claim):
+        return value
+    text = plain(value)
+    return text if len(text) <= _MAX_QUOTED else text[:_MAX_QUOTED] + " ..."
 
 
 def plain(node: Node | Claim) -> str:

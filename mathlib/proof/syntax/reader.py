@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple, NoReturn, TypeVar
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_DEPTH, MAX_LENGTH
 from ..errors import StatementError
 from .tokens import ADVICE, NAME, NUMBER, RAISED, tokens
@@ -42,32 +44,32 @@ class Syntax(NamedTuple):
 def read(text: object, *, continued: bool = False) -> tuple[list[Syntax], list[str]]:
     """Split ``a <= b == c`` into its sides and relations. A continued line starts with a relation."""
     reader = _Reader(text)
-    return reader.whole(lambda: reader.statement(continued))
+    return reader.to_the_end(lambda: reader.statement(continued))
 
 
 def read_one(text: str) -> Syntax:
     """One expression."""
     sides, relations = read(text)
     if relations:
-        raise StatementError("expected one expression, with no relation", text, sides[1].position)
+        raise StatementError(Message("syntax.unwanted-relation"), text, sides[1].position)
     return sides[0]
 
 
 def read_condition(text: str) -> Syntax:
     """Relations, joined by and, or and not."""
     reader = _Reader(text)
-    found = reader.whole(reader.condition)
+    found = reader.to_the_end(reader.condition)
     if found.kind not in CONDITIONS:
-        raise StatementError("a claim needs a relation: ==, <=, <, >=, > or !=", text, len(text))
+        raise StatementError(Message("syntax.no-relation"), text, len(text))
     return found
 
 
 class _Reader:
     def __init__(self, text: object) -> None:
         if not isinstance(text, str):
-            raise StatementError(f"a statement is written as a string, not as {type(text).__name__}")
+            raise StatementError(Message("call.statement-type", type=type(text).__name__))
         if len(text) > MAX_LENGTH:
-            raise StatementError(f"a statement may have {MAX_LENGTH} characters at most", text, MAX_LENGTH)
+            raise StatementError(Message("limit.length", limit=MAX_LENGTH), text, MAX_LENGTH)
         self.text, self.tokens = text, list(tokens(text))[::-1]
         self.last, self.nesting = "", 0
 
@@ -85,16 +87,19 @@ class _Reader:
         self.last = self.tokens.pop()[0]
         return self.last
 
-    def fail(self, expected: str) -> NoReturn:
+    def fail(self, expected: Message) -> NoReturn:
+        """Refuse the token that comes next."""
         token = self.token
         if token in ADVICE:
-            problem = ADVICE[token]
+            problem = Message(ADVICE[token])
         elif token in ("and", "or"):
-            problem = f'check each claim by itself, or write a condition as where="... {token} ..."'
+            problem = Message("syntax.joined-claims", word=token)
         elif re.match(r"[A-Za-z0-9(√]", token) and token not in _KEYWORDS:
-            problem = "an operator is missing here; write * for a product, and brackets round an argument"
+            problem = Message("syntax.missing-operator")
+        elif token:
+            problem = Message("syntax.unexpected", expected=expected, token=repr(token))
         else:
-            problem = f"expected {expected}, but " + (f"found {token!r}" if token else "the statement ends")
+            problem = Message("syntax.unexpected-end", expected=expected)
         raise StatementError(problem, self.text, self.position)
 
     def node(self, kind: Kind, args: list[Syntax], position: int, text: str = "") -> Syntax:
@@ -102,13 +107,13 @@ class _Reader:
         self.check_depth(depth)
         return Syntax(kind, text, tuple(args), position, depth)
 
-    def joined(self, kind: Kind, args: list[Syntax]) -> Syntax:
+    def combine(self, kind: Kind, args: list[Syntax]) -> Syntax:
+        """Several operands under one operation, or a single operand as it is."""
         return self.node(kind, args, args[0].position) if len(args) > 1 else args[0]
 
     def check_depth(self, depth: int) -> None:
         if depth > MAX_DEPTH:
-            problem = f"a statement may nest {MAX_DEPTH} levels at most; give a part a name with define"
-            raise StatementError(problem, self.text, self.position)
+            raise StatementError(Message("limit.depth", limit=MAX_DEPTH), self.text, self.position)
 
     def nested(self, part: Callable[[], Syntax]) -> Syntax:
         self.nesting += 1
@@ -117,16 +122,17 @@ class _Reader:
         self.nesting -= 1
         return result
 
-    def whole(self, part: Callable[[], T]) -> T:
+    def to_the_end(self, part: Callable[[], T]) -> T:
         result = part()
         if self.token:
-            self.fail("an operator")
+            self.fail(Message("expected.operator"))
         return result
 
     def statement(self, continued: bool) -> tuple[list[Syntax], list[str]]:
         if continued and self.token not in ALLOWED:
-            raise StatementError('start a step with its relation, as in "== ..."', self.text, self.position)
-        sides, relations = [] if continued else [self.side(self.choice(self.sum))], []
+            raise StatementError(Message("syntax.step-start"), self.text, self.position)
+        sides = [] if continued else [self.side(self.choice(self.sum))]
+        relations = []
         while relation := self.take(*ALLOWED):
             relations.append(relation)
             sides.append(self.side(self.choice(self.sum)))
@@ -144,16 +150,16 @@ class _Reader:
             return first
         condition = self.condition()
         if not self.take("else"):
-            problem = 'a choice needs its else; to claim something under a condition, pass where="..."'
-            raise StatementError(problem, self.text, self.position)
+            raise StatementError(Message("syntax.no-else"), self.text, self.position)
         return self.node("if", [condition, first, self.nested(lambda: self.choice(self.sum))], first.position)
 
     def condition(self) -> Syntax:
         options = [[self.comparison()]]
         while word := self.take("and", "or"):
-            options += [[]] * (word == "or")
+            if word == "or":
+                options.append([])
             options[-1].append(self.comparison())
-        return self.joined("or", [self.joined("and", parts) for parts in options])
+        return self.combine("or", [self.combine("and", parts) for parts in options])
 
     def comparison(self) -> Syntax:
         start = self.position
@@ -164,14 +170,14 @@ class _Reader:
             right = self.side(self.sum())
             links.append(self.node("relation", [left, right], start, relation))
             left = right
-        return self.joined("and", links or [left])
+        return self.combine("and", links or [left])
 
     def sum(self) -> Syntax:
         terms = [self.product()]
         while sign := self.take("+", "-"):
             term = self.product()
             terms.append(term if sign == "+" else self.node("neg", [term], term.position))
-        return self.joined("add", terms)
+        return self.combine("add", terms)
 
     def product(self) -> Syntax:
         start = self.position
@@ -184,9 +190,9 @@ class _Reader:
                 is_juxtaposed = self.last != "*"
                 factors.append(self.factor()._replace(is_juxtaposed=is_juxtaposed))
             else:
-                pair = [self.joined("mul", factors), self.factor()]
+                pair = [self.combine("mul", factors), self.factor()]
                 factors = [self.node("div" if operator == "/" else "matmul", pair, start)]
-        return self.joined("mul", factors)
+        return self.combine("mul", factors)
 
     def implied(self, factor: Syntax, operator: str) -> str:
         """The product in 2x, (a + b)(a - b), r[i] x or x^2 y. In 1/2x and e^2x it has two readings."""
@@ -195,8 +201,7 @@ class _Reader:
             return ""
         unsigned = factor.args[0] if factor.kind == "neg" else factor
         if operator != "*" or (unsigned.kind == "pow" and not self.is_closed(unsigned)):
-            problem = "this product could be read in two ways; write * for it, with brackets if need be"
-            raise StatementError(problem, self.text, self.position)
+            raise StatementError(Message("syntax.ambiguous-product"), self.text, self.position)
         return "*"
 
     def is_closed(self, power: Syntax) -> bool:
@@ -228,7 +233,7 @@ class _Reader:
         self.take("**")
         is_negative, exponent = self.take("-"), self.atom()
         if exponent.position != raised_at or self.position == raised_at:
-            raise StatementError("a raised exponent is one whole number; write ^(...)", self.text, raised_at)
+            raise StatementError(Message("syntax.raised-exponent"), self.text, raised_at)
         return self.node(
             "pow", [base, self.node("neg", [exponent], raised_at) if is_negative else exponent], start
         )
@@ -238,7 +243,7 @@ class _Reader:
         while self.take(",") and self.token != closing:
             found.append(self.nested(lambda: self.choice(self.condition)))
         if not self.take(closing):
-            self.fail(f"a closing {closing}")
+            self.fail(Message("expected.closing", bracket=closing))
         return found
 
     def atom(self) -> Syntax:
@@ -248,11 +253,9 @@ class _Reader:
             return items[0] if len(items) == 1 else self.node("tuple", items, start)
         if self.take("["):
             items = self.items("]")
-            return (
-                items[0]
-                if len(items) == 1 and items[0].kind in CONDITIONS
-                else self.node("list", items, start)
-            )
+            if len(items) == 1 and items[0].kind in CONDITIONS:  # an Iverson bracket, such as [x > 0]
+                return items[0]
+            return self.node("list", items, start)
         if self.take("|"):
             return self.bars(start)
         if self.take("√"):
@@ -260,7 +263,7 @@ class _Reader:
         if re.fullmatch(NUMBER, token):
             return self.node("number", [], start, self.take(token))
         if not re.fullmatch(NAME, token):
-            self.fail("a number, a name or a bracket")
+            self.fail(Message("expected.operand"))
         self.take(token)
         if self.take("("):
             return self.node("call", self.items(")"), start, token)
@@ -278,8 +281,9 @@ class _Reader:
             re.fullmatch(rf"{NAME}|{NUMBER}|\*+|\.T|[/@!(√]", self.token) and self.token not in _KEYWORDS
         )
         if goes_on:
-            problem = f"this could be read in two ways; put brackets round the argument of {name}"
-            raise StatementError(problem, self.text, argument.position)
+            raise StatementError(
+                Message("syntax.ambiguous-argument", name=name), self.text, argument.position
+            )
         return self.node("call", [argument], start, name)
 
     def root(self, start: int) -> Syntax:
@@ -287,15 +291,14 @@ class _Reader:
         is_bracketed, operand = self.token == "(", self.nested(self.atom)
         goes_on = re.fullmatch(rf"{NAME}|\*\*|[(!]", self.token) and self.token not in _KEYWORDS
         if goes_on and not is_bracketed:
-            problem = "this could be read in two ways; put brackets round what is under the root"
-            raise StatementError(problem, self.text, operand.position)
+            raise StatementError(Message("syntax.ambiguous-root"), self.text, operand.position)
         return self.node("call", [operand], start, "sqrt")
 
     def bars(self, start: int) -> Syntax:
         """An absolute value, or within two pairs of bars a norm."""
         doubled, inside = self.token == "|", self.nested(self.sum)
         if not self.take("|"):
-            self.fail("a closing |")
+            self.fail(Message("expected.closing-bar"))
         if doubled and inside[:2] == ("call", "Abs"):
             return inside._replace(text="norm")
         return self.node("call", [inside], start, "Abs")

@@ -194,7 +194,7 @@ class Scope:
         return Goal(claim, variables, hypotheses, self.definitions, sizes)
 
 
-def joined(claim: Claim, goals: Sequence[Goal]) -> Goal:
+def merged_goal(claim: Claim, goals: Sequence[Goal]) -> Goal:
     """A claim under everything that any of these goals takes for granted."""
     return Goal(
         claim,

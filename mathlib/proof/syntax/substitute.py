@@ -4,6 +4,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
+from mathlib.locale import Message
+
 from ..errors import IllFormed
 from .operations import ANALYTIC, BINDERS, Op
 from .tree import Node, by_name, cast, is_subscript, num
@@ -32,7 +34,7 @@ def substitute(node: Node, new: Replacements) -> Node:
     if node.op is Op.VAR and node.name in new:
         value = entry(new[node.name], args)
         if value.op is Op.VECTOR:
-            raise IllFormed("a whole array stands where a single number belongs")
+            raise IllFormed(Message("obstacle.array-for-number"))
         return cast(value, node.sort)
     if node.op is Op.PICK and args[0].op is Op.NUM:
         return args[args[0].value]
@@ -46,7 +48,7 @@ def _in_place_of(index: Node, subscript: Node) -> Node:
     else:
         fits = subscript.size == index.size
     if not (fits and is_subscript(subscript)):
-        raise IllFormed("a subscript does not have the range of the index that it replaces")
+        raise IllFormed(Message("obstacle.subscript-range"))
     return subscript
 
 
@@ -69,7 +71,7 @@ def entry(array: Node, indices: Sequence[Node]) -> Node:
     """One entry of a vector, or of a vector of vectors."""
     for index in indices:
         if array.op is not Op.VECTOR:
-            raise IllFormed("a single number stands where an array belongs")
+            raise IllFormed(Message("obstacle.number-for-array"))
         array = substitute(array.args[0], {array.args[1]: index})
     return array
 

@@ -4,13 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Self
 
+from mathlib.locale import Message
+
 from ..errors import StatementError
 from .operations import Op
 from .reader import Syntax, read_one
 from .scope import Scope
 from .tokens import NAME, tokens
 from .tree import OUTCOME, Node
-from .vocabulary import CONSTANTS, USAGE, built_in
+from .vocabulary import BUILT_INS, CONSTANTS, built_in
 
 _CALCULUS = {"D", "Limit", "Integral"}
 _OPERATIONS = {"Sum", "Product", "E", "diag", "trace", "norm", "mean", "outer", "dot"}
@@ -84,7 +86,7 @@ class Symbols:
         elif name in ("Sum", "Product") and self._listed_indices:
             return f"{name}(…, {self._listed_indices[0].name})"
         else:
-            return f"{name}(…)" if name in USAGE and name not in self.scope else name
+            return f"{name}(…)" if name in BUILT_INS and name not in self.scope else name
         arguments = [self._argument(slot, slots) for slot in slots if not slot.hidden and slot != OUTCOME]
         return name + brackets.format(", ".join(arguments)) if arguments else name
 
@@ -116,7 +118,6 @@ def _names(scope: Scope, listed: str, *, with_arguments: bool) -> tuple[str, ...
         elif depth == 0 and re.fullmatch(NAME, token) and token != "and":
             name = token if token in CONSTANTS else built_in(scope, Syntax("call", token, (), position))
             if not name:
-                problem = f"{token} is neither declared nor part of the language"
-                raise StatementError(problem, listed, position)
+                raise StatementError(Message("question.unknown-symbol", name=token), listed, position)
             found.append(name)
     return tuple(dict.fromkeys(found))

@@ -13,17 +13,18 @@ _SPELLINGS = {
     **dict.fromkeys("×·⋅∗⊙", "*"),
     **{"^": "**", "÷": "/", "=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "∞": "oo", "ᵀ": ".T", "ln": "log"},
 }
+# The message for each token that people type, and that the language does not have.
 ADVICE = {
-    "|": "write Abs(x) for an absolute value, and p[x, y] for a conditional probability",
-    "!": "write factorial(k)",
-    "'": "write D(f(x), x) for a derivative",
-    "∂": "write D(expression, x) for a derivative",
-    "\\": "write the formula as in Python, not in TeX",
-    "for": "write Sum(z[i], i), with no loop",
-    ":": "write W[i] for a row, W.T[j] for a column, and Sum(z[s], (s, 1, t)) for part of a sum",
-    **dict.fromkeys("Σ∑", "write Sum(expression, i)"),
-    **dict.fromkeys("{}", "use round brackets"),
-    **dict.fromkeys("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ", "write a subscript as z[i]"),
+    "|": "token.bar",
+    "!": "token.factorial",
+    "'": "token.prime",
+    "∂": "token.partial",
+    "\\": "token.backslash",
+    "for": "token.for",
+    ":": "token.colon",
+    **dict.fromkeys("Σ∑", "token.sigma"),
+    **dict.fromkeys("{}", "token.brace"),
+    **dict.fromkeys("₀₁₂₃₄₅₆₇₈₉ᵢⱼₖ", "token.subscript"),
 }
 
 
@@ -36,12 +37,12 @@ def tokens(text: str) -> Iterator[tuple[str, int]]:
             yield from ((part, start) for part in ("**", *re.findall(r"-|[0-9]+", digits)))
         else:
             token = re.sub(r"^[a-z]+\.", "", token)
-            yield _SPELLINGS.get(token) or _spelt(token), start
+            yield _SPELLINGS.get(token) or _greek_name(token), start
     yield "", len(text)
 
 
-def _spelt(token: str) -> str:
-    """A Greek letter by its name. A capital sigma is more likely a sum."""
+def _greek_name(token: str) -> str:
+    """The name of a Greek letter. Any other token is unchanged, and so is Σ, which is more likely a sum."""
     letter = unicodedata.name(token, "") if len(token) == 1 and token not in ADVICE else ""
     if not (greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", letter)):
         return token

@@ -6,6 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple, assert_never
 
+from mathlib.locale import Message, with_and
+
 from ..errors import IllFormed, StatementError
 from .operations import ANALYTIC, BINDERS, CASTS, RELATIONS, Op, Slot, Sort
 
@@ -69,7 +71,7 @@ class Node:
         op, count = self.op, len(self.args)
         slots = op.slots if op.repeated is None else op.slots + (op.repeated,) * (count - len(op.slots))
         if len(slots) != count:
-            raise IllFormed(f"{op.text} cannot take {count} operands")
+            raise IllFormed(Message("obstacle.operand-count", operation=op.text, count=count))
         args = tuple(map(_fitted, self.args, slots))
         sort = self.sort if op is Op.VAR or op is Op.CALL else op.narrowest
         for arg in args[:1] if op is Op.WHERE else args:
@@ -153,7 +155,7 @@ def _fitted(operand: Node, slot: Slot) -> Node:
     """The operand, cast if its slot takes a narrower sort. Anything else that does not fit is an error."""
     op = operand.op
     if op is Op.VECTOR and slot is not Slot.ARGUMENT:
-        raise IllFormed("a whole array stands where a single number belongs")
+        raise IllFormed(Message("obstacle.array-for-number"))
     match slot:
         case Slot.NUMBER | Slot.ARGUMENT:
             return operand
@@ -172,7 +174,7 @@ def _fitted(operand: Node, slot: Slot) -> Node:
         case _:
             assert_never(slot)
     if not fits:
-        raise IllFormed(f"{op.text} does not fit the slot {slot.name}")
+        raise IllFormed(Message("obstacle.wrong-slot", operation=op.text, slot=slot.name))
     return operand
 
 
@@ -226,7 +228,7 @@ def relation_of(relations: Iterable[str]) -> str:
     """How the two ends of a chain are related. Its inequalities must all point one way."""
     others = [relation for relation in relations if relation != "=="]
     if len(others) > 1 and ("!=" in others or len({relation[0] for relation in others}) > 1):
-        raise StatementError(f"a chain with {' and '.join(others[:8])} says nothing about its two ends")
+        raise StatementError(Message("syntax.opposed-relations", relations=with_and(others[:8])))
     return min(others, key=lambda relation: len(ALLOWED[relation]), default="==")
 
 
@@ -243,11 +245,15 @@ def ratio(top: int, bottom: int) -> Node:
 
 
 def add(*terms: Node) -> Node:
-    return Node(Op.ADD, terms) if len(terms) > 1 else terms[0] if terms else ZERO
+    if not terms:
+        return ZERO
+    return terms[0] if len(terms) == 1 else Node(Op.ADD, terms)
 
 
 def mul(*factors: Node) -> Node:
-    return Node(Op.MUL, factors) if len(factors) > 1 else factors[0] if factors else ONE
+    if not factors:
+        return ONE
+    return factors[0] if len(factors) == 1 else Node(Op.MUL, factors)
 
 
 def neg(operand: Node) -> Node:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from mathlib.locale import Message
+
 from .arrays import Array
 from .names import Names
 from .operations import Op, Sort
@@ -13,14 +15,14 @@ def check_juxtaposed(parser: Names, factors: Sequence[Array], s: Syntax) -> None
     """Refuse ``(A + B)(A - B)``, which a blackboard reads as a matrix product."""
     for position, (factor, typed) in enumerate(zip(factors, s.args, strict=True)):
         if typed.is_juxtaposed and factor.shape and any(earlier.shape for earlier in factors[:position]):
-            parser.fail("write @ here for a matrix product, or * to multiply entry by entry", typed)
+            parser.fail(Message("syntax.juxtaposed-arrays"), typed)
 
 
 def check_identity(parser: Names, terms: Sequence[Array], s: Syntax) -> None:
     """Refuse ``A + lam * I`` and ``A @ B == I``, where I more likely means the identity."""
     squares = [term.shape for term in terms if len(term.shape) == 2 and term.shape[0] == term.shape[1]]
     if squares and any(not term.shape and Op.IMAGINARY in term.whole.ops for term in terms):
-        parser.fail(f"I is the imaginary unit; for the identity matrix, write eye({squares[0][0]})", s)
+        parser.fail(Message("syntax.identity", size=squares[0][0]), s)
 
 
 def check_unequal(parser: Names, side: Syntax, *, is_claim: bool) -> None:
@@ -43,6 +45,4 @@ def check_unequal(parser: Names, side: Syntax, *, is_claim: bool) -> None:
     about_numbers_alone = not any(part.kind in ("name", "element") for part in side.walk())
     has_a_factorial = re.search(r"!(?!=)|factorial", parser.text)
     if has_a_factorial or about_numbers_alone or (is_claim and (about_whole_numbers or is_divisor)):
-        parser.fail(
-            'this could be read in two ways; write "a != b" for unequal, or "a! = b" for a factorial', last
-        )
+        parser.fail(Message("syntax.unequal-or-factorial"), last)

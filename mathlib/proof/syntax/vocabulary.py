@@ -2,43 +2,38 @@
 
 import difflib
 
+from mathlib.locale import Message
+
 from .functions import FUNCTIONS
 from .reader import Syntax
 from .scope import Scope
 
-USAGE = {
+# How each function of the language is called.
+_EXAMPLES = {
     **{name: f"{name}({', '.join('xy'[:count])})" for name, count in reversed(FUNCTIONS)},
-    "Sum": "Sum(z[i], i), sum(z), Sum(z[s], (s, 1, t)), or Sum(x**k, (k, 0, oo)) for a series",
     "Product": "Product(z[i], i)",
-    "Max": "Max(x, y), or Max(z[i], i)",
-    "Min": "Min(x, y), or Min(z[i], i)",
-    "D": "D(expression, x)",
     "E": "E(X)",
     "delta": "delta(i, j)",
-    "Limit": "Limit(expression, x, oo)",
-    "Integral": "Integral(expression, (x, 0, 1))",
     **{name: f"{name}(v)" for name in ("diag", "norm", "mean")},
     **{"trace": "trace(A)", "outer": "outer(u, v)", "dot": "dot(u, v)", "eye": "eye(n)", "ones": "ones(n)"},
 }
+_EXPLAINED = {
+    "Sum": "usage.sum",
+    "Max": "usage.max",
+    "Min": "usage.min",
+    "D": "usage.derivative",
+    "Limit": "usage.limit",
+    "Integral": "usage.integral",
+}
+BUILT_INS = (*_EXAMPLES, *_EXPLAINED)
 CONSTANTS = ("pi", "I", "e", "oo")
 # Any other name may be declared, and then the declaration wins.
 RESERVED = {
-    "Sum",
-    "Product",
-    "Max",
-    "Min",
-    "Abs",
-    "Limit",
-    "Integral",
-    "exp",
-    "log",
-    "ln",
-    "sqrt",
-    "factorial",
+    *("Sum", "Product", "Max", "Min", "Abs", "Limit", "Integral", "exp", "log", "ln", "sqrt", "factorial"),
+    *("sin", "cos", "sinh", "cosh", "tanh", "atanh", "oo", "outcomes", "probabilities"),
 }
-RESERVED |= {"sin", "cos", "sinh", "cosh", "tanh", "atanh", "oo", "outcomes", "probabilities"}
 _SYNONYMS = {
-    **{name.lower(): name for name in USAGE if len(name) > 1},
+    **{name.lower(): name for name in BUILT_INS if len(name) > 1},
     **{"diff": "D", "derivative": "D", "prod": "Product", "lim": "Limit", "integrate": "Integral"},
     **{
         "kroneckerdelta": "delta",
@@ -52,43 +47,50 @@ _SYNONYMS = {
 }
 _STANDARD = ("sigmoid", "softmax", "logsumexp", "lse", "softplus", "relu", "entropy", "kl", "var", "cov")
 _MISSING = {
-    "inf": "write oo",
-    **dict.fromkeys(["inv", "det"], "the checker has no inverse or determinant of a matrix"),
-    **dict.fromkeys(
-        ["atan", "asin", "acos", "arctan", "arcsin", "arccos"], "there is no inverse of a sine or a tangent"
-    ),
-    **dict.fromkeys(
-        ["argmax", "argmin"],
-        'declare a label with index("k", size=...), and say where="z[k] == Max(z[i], i)"',
-    ),
-    **dict.fromkeys(
-        _STANDARD, "define it, or start from mathlib.theory.standard(), which has the usual ones"
-    ),
+    "inf": "remedy.infinity",
+    **dict.fromkeys(["inv", "det"], "remedy.no-inverse"),
+    **dict.fromkeys(["atan", "asin", "acos", "arctan", "arcsin", "arccos"], "remedy.no-arcsine"),
+    **dict.fromkeys(["argmax", "argmin"], "remedy.argmax"),
+    **dict.fromkeys(_STANDARD, "remedy.standard"),
 }
 
 
 def built_in(scope: Scope, s: Syntax) -> str:
-    """The name in `USAGE` that this calls, if any. A declared name that takes these arguments wins."""
-    name = s.text if s.text in USAGE else _SYNONYMS.get(s.text.lower(), "")
+    """The name in `BUILT_INS` that this calls, or "". A declared name that takes these arguments wins."""
+    name = s.text if s.text in BUILT_INS else _SYNONYMS.get(s.text.lower(), "")
+    is_call = s.kind == "call"
     if s.text in scope.definitions or s.text in scope.variables:
         own = scope.definitions[s.text].head if s.text in scope.definitions else scope.variables[s.text].entry
-        return (
-            name if s.kind == "call" and len(s.args) > len(own.args) and s.text in ("D", "E", "delta") else ""
-        )
-    if s.text in scope:
-        return name if s.kind == "call" else ""
-    return name if s.kind == "call" or s.text in RESERVED or (s.kind, name) == ("element", "E") else ""
+        is_built_in = is_call and len(s.args) > len(own.args) and s.text in ("D", "E", "delta")
+    elif s.text in scope:
+        is_built_in = is_call
+    else:
+        is_built_in = is_call or s.text in RESERVED or (s.kind == "element" and name == "E")
+    return name if is_built_in else ""
 
 
-def advice(scope: Scope, unknown: Syntax) -> str:
+def usage(name: str) -> Message:
+    """How to call a built-in function."""
+    if name in _EXPLAINED:
+        return Message(_EXPLAINED[name])
+    return Message("usage.example", example=_EXAMPLES[name])
+
+
+def advice(scope: Scope, unknown: Syntax) -> Message:
     """What to write in place of an undeclared name."""
-    name, (base, _, subscript) = unknown.text, unknown.text.partition("_")
+    name = unknown.text
     if name.lower() in _MISSING and (unknown.kind == "call" or name == "inf"):
-        return _MISSING[name.lower()]
+        return Message(_MISSING[name.lower()])
+    base, _, subscript = name.partition("_")
     if base in scope.variables and subscript:
-        return f"write a subscript as {base}[{subscript}]"
+        return Message("remedy.subscript", array=base, index=subscript)
     if len(name) > 1 and unknown.kind == "name" and all(letter in scope for letter in name):
-        return f"write a product as {' * '.join(name)}"
-    how = {"name": f'real("{name}")', "element": f'real("{name}[i]")'}.get(unknown.kind, "define")
-    close = difflib.get_close_matches(name, scope.names, n=1, cutoff=0.75)
-    return f"introduce it with {how}" + (f", or write {close[0]}" if close else "")
+        return Message("remedy.product", product=" * ".join(name))
+    if unknown.kind == "call":
+        remedy = Message("remedy.define")
+    else:
+        remedy = Message("remedy.declare", entry=name if unknown.kind == "name" else f"{name}[i]")
+    similar = difflib.get_close_matches(name, scope.names, n=1, cutoff=0.75)
+    if similar:
+        return Message("remedy.or-similar", remedy=remedy, name=similar[0])
+    return remedy

@@ -6,7 +6,7 @@ from itertools import permutations
 import sympy as sp
 from sympy import Expr
 
-from ..errors import Undecided
+from ..errors import NotApplicable
 from ..kernel import Slack
 from ..kernel.algebra.readback import tree
 from ..kernel.algebra.sign_sets import NONNEGATIVE, POSITIVE
@@ -38,7 +38,7 @@ def together(slacks: Iterable[Slack]) -> Slack:
 def ascending(claim: Claim) -> Claim:
     """An inequality with its smaller side on the left."""
     if claim.relation[0] not in "<>":
-        raise Undecided("this is not an inequality")
+        raise NotApplicable("this is not an inequality")
     flipped = Claim(claim.right, claim.relation.replace(">", "<"), claim.left)
     return claim if claim.relation[0] == "<" else flipped
 

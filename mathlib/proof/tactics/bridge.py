@@ -5,6 +5,8 @@ import operator
 import sympy as sp
 from sympy import Expr
 
+from mathlib.locale import Message
+
 from ..bounds import MAX_FACTORED_BITS, too_large
 from ..errors import Undecided
 from ..kernel.algebra.sign_sets import NEGATIVE, POSITIVE
@@ -42,12 +44,12 @@ class Bridge:
             self._crossed[node.args[1]] = sp.Dummy(real=True)
             return sp.integrate(self.to_sympy(node.args[0]), tuple(map(self.to_sympy, node.args[1:])))
         if varies and node.op not in _OPERATIONS:
-            raise Undecided("move a sum of unknown length outside first")
+            raise Undecided(Message("calculus.sum-inside"))
         if not varies and (node.op not in _OPERATIONS or self._hides_its_sign(node)):
             return self._parameter(node)
         args = list(map(self.to_sympy, node.args))
         if node.op in (Op.POW, Op.EXP, Op.FACTORIAL) and _too_large(args):
-            raise Undecided("a number in it is too large")
+            raise Undecided(Message("calculus.large-number"))
         return _OPERATIONS[node.op](*args)
 
     def _hides_its_sign(self, node: Node) -> bool:
@@ -81,7 +83,7 @@ def tree_of(expr: Expr, leaves: dict[Expr, Node]) -> Node:
     if expr.func in (sp.sec, sp.csc):
         return div(ONE, apply(Op.COS if expr.func is sp.sec else Op.SIN, *args))
     if not (expr.is_Add or expr.is_Mul or expr.is_Pow):
-        raise Undecided(f"{expr.func.__name__} is not part of the language")
+        raise Undecided(Message("calculus.foreign-function", function=expr.func.__name__))
     return add(*args) if expr.is_Add else mul(*args) if expr.is_Mul else power(*args)
 
 

@@ -9,7 +9,9 @@ from itertools import pairwise
 import sympy as sp
 from sympy import Expr
 
-from ..errors import Undecided
+from mathlib.locale import Message
+
+from ..errors import NotApplicable, Undecided
 from ..kernel.algebra.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from ..kernel.calculus.advice import Piece, SignOf, Tabled
 from ..syntax.operations import FUNCTIONS, Op
@@ -152,7 +154,7 @@ def _term_by_term(method: Method, body: Expr, x: sp.Symbol, whole_line: bool) ->
 def _cached(method: Method, body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     found = method(body, x, whole_line)
     if found.has(sp.Integral):
-        raise Undecided("no antiderivative was found")
+        raise Undecided(Message("calculus.no-antiderivative"))
     return found
 
 
@@ -170,7 +172,7 @@ def _by_substitution(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     u = sp.Dummy(positive=True)
     changed = sp.powsimp(-sp.expand_power_exp(body).subs(x, -sp.log(u)) / u)
     if changed.has(sp.log(u)):
-        raise Undecided("x stands outside an exponential")
+        raise NotApplicable("x stands outside an exponential")
     found = sp.integrate(changed.replace(sp.exp, lambda e: sp.exp(sp.factor(e))), u, conds="none")
     return found.subs(u, sp.exp(-x))
 
@@ -186,7 +188,7 @@ def _bells(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     for exponent, weight in by_exponent.items():
         quadratic, rest = exponent.as_poly(x), weight.as_poly(x)
         if quadratic is None or rest is None or quadratic.degree() != 2:
-            raise Undecided("this is no bell")
+            raise NotApplicable("this is no bell")
         a, b, _ = quadratic.all_coeffs()
         while rest.degree() > 0:
             part = rest.LC() / (2 * a) * x ** (rest.degree() - 1)
@@ -203,7 +205,7 @@ def _by_pattern(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     for function, pattern in patterns.items():
         if (found := body.match(pattern)) and len(found) == 2:
             return function(x, found[a], found[b])
-    raise Undecided("no entry of the tables fits it")
+    raise Undecided(Message("calculus.no-entry"))
 
 
 def _real_form(found: Expr, middle: Expr) -> Expr:

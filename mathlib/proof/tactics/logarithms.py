@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sympy as sp
 from sympy import Expr, Symbol
 
-from ..errors import Undecided
+from ..errors import NotApplicable
 from ..kernel import Slack
 from ..kernel.algebra.terms import Atom, Kind, ordered, powers, symbols, text
 from ..syntax.tree import by_name
@@ -68,7 +68,7 @@ def _with_zeros(bench: Bench, term: Weighted, doubtful: list[Symbol]) -> Slack:
     algebra = bench.algebra
     added, taken = ([log for log in doubtful if term.value.coeff(log) == sign] for sign in (1, -1))
     if len(added) + len(taken) < len(doubtful) or len(taken) > _MAX_MARGINALS:
-        raise Undecided("the bound would be needed at a number that may be zero")
+        raise NotApplicable("the bound would be needed at a number that may be zero")
     a = algebra.multiply(*(bench.atoms[log].args[0] for log in added))
     marginals = [bench.atoms[log].args[0] for log in taken]
     weight = bench.divide(term.weight, a)

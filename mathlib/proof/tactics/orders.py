@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import sympy as sp
 
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..kernel import Certificate
 from ..kernel.algebra.sign_sets import NONNEGATIVE
 from ..kernel.algebra.terms import Kind, ordered, powers
@@ -22,7 +22,7 @@ def from_both_sides(task: Task) -> Certificate:
     if claim.relation != "==" or not any(
         part.op in (Op.MAX, Op.MIN) for part in task.goal.scope.reach(claim.gap)
     ):
-        raise Undecided("two inequalities would be no easier")
+        raise NotApplicable("two inequalities would be no easier")
     below, above = (Claim(claim.left, relation, claim.right) for relation in ("<=", ">="))
     return task.after(below, lambda rest: rest.after(above, Task.checked))
 
@@ -33,7 +33,7 @@ def by_largest_term(task: Task) -> Certificate:
     for gap in at_each_term(Bench(task.goal).reasoner.unfold(claim.gap)):
         with suppress(Undecided):
             return task.after(Claim(ZERO, claim.relation, gap), Task.checked)
-    raise Undecided("no maximum can be replaced by its terms")
+    raise NotApplicable("no maximum can be replaced by its terms")
 
 
 def by_squaring(task: Task) -> Certificate:
@@ -42,7 +42,7 @@ def by_squaring(task: Task) -> Certificate:
     gap = bench.algebra.fraction(bench.normal(claim.gap))[0]
     added = sp.Add(*(term for term in ordered(gap) if term.as_coeff_Mul()[0] > 0))
     if not _roots(bench, gap):
-        raise Undecided("there is no root")
+        raise NotApplicable("there is no root")
     for low, high in [(bench.tree(added - gap), bench.tree(added)), (claim.left, claim.right)]:
         squared = Claim(power(low, TWO), claim.relation, power(high, TWO))
         with suppress(Undecided):
@@ -50,7 +50,7 @@ def by_squaring(task: Task) -> Certificate:
             if simpler and bench.sign(bench.normal(high)) <= NONNEGATIVE:
                 break
     else:
-        raise Undecided("squaring would not help")
+        raise NotApplicable("squaring would not help")
     lemma = instance(roots_keep_order(claim.relation), a=low, b=high)
     return task.after(squared, lambda rest: rest.checked(lemma))
 

@@ -8,6 +8,8 @@ from itertools import product
 import sympy as sp
 from sympy import Expr
 
+from mathlib.locale import Message
+
 from ..errors import Undecided
 from ..kernel.calculus.advice import SignOf, Tabled, Tail
 from ..syntax.tree import Node, num
@@ -104,13 +106,13 @@ def _pole(part: Expr) -> tuple[Expr, Expr, int]:
     base, exponent = rest.as_base_exp()
     line = base.as_poly(_K)
     if line is None or line.degree() != 1 or not (exponent.is_Integer and exponent < 0):
-        raise Undecided("no entry of the tables fits it")
+        raise Undecided(Message("calculus.no-entry"))
     return constant * line.LC() ** exponent, line.TC() / line.LC(), -int(exponent)
 
 
 def _shift(amount: Expr) -> int:
     if not (amount.is_Integer and 0 <= amount <= 8 * _MAX_SHIFT):
-        raise Undecided("no entry of the tables fits it")
+        raise Undecided(Message("calculus.no-entry"))
     return int(amount)
 
 

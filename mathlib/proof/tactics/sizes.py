@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..kernel import Certificate, Lemma, Slack
 from ..syntax.definitions import Definitions, Named
 from ..syntax.operations import BINDERS, Op
@@ -21,7 +21,7 @@ def at_any_size(task: Task) -> Certificate:
     names: dict[Size, Size] = {size: f"•{size}" for size in goal.sizes if isinstance(size, int)}
     parts = goal.scope.reach(goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses))
     if not names or goal.functions or any(map(_needs_its_size, parts)):
-        raise Undecided("the claim cannot be stated for other sizes")
+        raise NotApplicable("the claim cannot be stated for other sizes")
     theorem = _for_every_size(task, _general(goal, names), names)
     values = Named((name, whole(variable.entry)) for name, variable in goal.variables.items())
     lemma = Lemma(theorem, values, Named((str(name), size) for size, name in names.items()))
@@ -45,7 +45,7 @@ def _for_every_size(task: Task, general: Goal, names: Mapping[Size, Size]) -> Ce
     for claim in dict.fromkeys([general.claim.mapped(counted), general.claim]):
         with suppress(Undecided):
             return task.prover(general.scope, replace(general, claim=claim), ())
-    raise Undecided("the claim was not proved for every size")
+    raise NotApplicable("the claim was not proved for every size")
 
 
 def _needs_its_size(node: Node) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain
 
 from sympy import Expr
 
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..kernel import Certificate, Slack
 from ..kernel.algebra.sign_sets import NONNEGATIVE
 from ..kernel.algebra.terms import Kind, symbols, terms
@@ -32,7 +32,7 @@ def by_slack(task: Task) -> Certificate:
     scale = scale.as_numer_denom()[0]  # a denominator may be needed, to make weights sum to one
     found = _Search(bench).find(bench.algebra.multiply(whole, 1 / scale), _DEPTH)
     if found is None:
-        raise Undecided("no slack was found")
+        raise NotApplicable("no slack was found")
     return task.checked(slack=summed(found, bench.tree(scale)))
 
 

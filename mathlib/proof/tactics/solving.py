@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..kernel import Certificate
 from ..kernel.algebra.terms import Kind, powers, symbols, terms
 from ..syntax.operations import Op
@@ -22,7 +22,7 @@ def by_solving(task: Task) -> Certificate:
     for solution in () if task.goal.claim in solutions else solutions:
         with suppress(Undecided):
             return task.after(solution, Task.checked)
-    raise Undecided("no hypothesis could be solved")
+    raise NotApplicable("no hypothesis could be solved")
 
 
 def _solutions(goal: Goal) -> Iterator[Claim]:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
+from mathlib.locale import Message
+
 from .. import kernel
 from ..kernel import Certificate, Lemma, Slack
 from ..syntax.definitions import Definitions
@@ -49,7 +51,7 @@ def log_bound() -> Certificate:
     """log t ≤ t − 1. It alone has a label, as it alone is a result of the book."""
     goal = _goal("log(t) <= t - 1", t="positive")
     proof = kernel.prove(goal.scope, goal, [], Adviser())
-    return kernel.chain(LOG_BOUND, [proof], ["the gap falls until `t == 1`, and then rises"])
+    return kernel.chain(LOG_BOUND, [proof], [str(Message("reason.log-bound"))])
 
 
 @cache

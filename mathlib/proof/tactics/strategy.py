@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from .. import kernel
-from ..errors import Undecided
+from ..errors import NotApplicable, Undecided
 from ..kernel import Certificate, Lemma
 from ..kernel.algebra.readback import tree
 from ..kernel.algebra.sign_sets import ZERO_SIGN
@@ -85,7 +85,7 @@ def _by_cases(
     """By the first of these splits that has not been made yet."""
     claims = next((split for split in splits if not set(split) & set(goal.hypotheses)), None)
     if claims is None:
-        raise Undecided("there are no cases to tell apart")
+        raise NotApplicable("there are no cases to tell apart")
     cases = [prover(scope, assuming(goal, claim), lemmas) for claim in claims]
     return kernel.by_cases(scope, goal, cases, Adviser())
 

@@ -11,8 +11,8 @@ from itertools import product
 from typing import NamedTuple
 
 from mathlib.proof import Context
-from mathlib.proof.clock import Budget
 from mathlib.proof.errors import Undecided
+from mathlib.proof.judging.clock import Budget
 from mathlib.proof.tactics.strategy import without_calculus
 from tests.proof.calculus.numeric import mp, value_of, value_of_tree
 from tests.proof.helpers import goal_of, kernel_accepts

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .errors import Meaningless
 from .text import head, heads, listed, parse
 
-OVER_A_RANGE = ("Sum", "Product", "Max", "Min")
+OVER_A_RANGE = ("Sum", "Product", "Max", "Min", "max", "min")
 
 
 class Variable(NamedTuple):

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Literal
 import sympy as sp
 from sympy import Expr, Rational
 
+from mathlib.locale import Message
+
 from ...bounds import MAX_FACTORED_BITS, MAX_FACTORIAL
 from ...errors import Undecided
 from .sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
@@ -126,7 +128,7 @@ class Functions:
         """
         number, factors = self.algebra.factor(expr)
         if number == 0:
-            raise Undecided("the argument of a logarithm is zero")
+            raise Undecided(Message("obstacle.log-of-zero"))
         known: Factors = {}
         unknown: Factors = {}
         for base, exponent in factors.items():
@@ -229,7 +231,7 @@ class Functions:
     def factorial(self, expr: Expr) -> Expr:
         """(m + 1)! = (m + 1) m!, in either direction, for a whole m that is not negative."""
         if expr.is_Integer and expr < 0:  # only hypotheses that contradict each other can lead here
-            raise Undecided("the argument of a factorial is negative")
+            raise Undecided(Message("obstacle.negative-factorial"))
         if expr.is_Integer and expr <= MAX_FACTORIAL:
             return sp.factorial(expr)
         shift, rest = expr.as_coeff_Add()

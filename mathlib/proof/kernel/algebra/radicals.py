@@ -7,7 +7,7 @@ from fractions import Fraction
 import sympy as sp
 from sympy import Expr, Symbol
 
-from ...errors import Undecided
+from ...errors import NotApplicable, Undecided
 from ...intervals import Evaluator, sign
 
 _MAX_BITS = 20_000
@@ -38,7 +38,7 @@ def _heights(expr: Expr, values: Mapping[Symbol, Expr], degrees: dict[Expr, int]
     if expr.is_Rational:
         return expr.p.bit_length(), expr.q.bit_length()
     if not (expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Rational)):
-        raise Undecided("the number is not built from roots")
+        raise NotApplicable("the number is not built from roots")
     tops, bottoms = zip(*(_heights(arg, values, degrees) for arg in expr.args), strict=True)
     if expr.is_Pow:  # the q-th root of U / L is that of U L^(q - 1), over L
         p, q = sp.fraction(expr.exp)

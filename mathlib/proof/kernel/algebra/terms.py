@@ -16,6 +16,8 @@ import sympy as sp
 from sympy import Expr, Rational, Symbol
 from sympy.polys.rings import ring
 
+from mathlib.locale import Message
+
 from ...bounds import MAX_TERMS, bounded, too_large
 from ...errors import TooLarge, Undecided
 from ...syntax.operations import Op
@@ -72,7 +74,7 @@ def terms(expr: Expr) -> tuple[Expr, ...]:
 def powers(term: Expr) -> Factors:
     """The atoms of one term, with their exponents, in order of name. The result is shared: only read it."""
     if term.is_Add:
-        raise Undecided("a sum stands where one term was needed")
+        raise Undecided(Message("obstacle.not-one-term"))
     pairs = (factor.as_base_exp() for factor in sp.Mul.make_args(term) if not factor.is_Rational)
     return dict(sorted(pairs, key=lambda pair: pair[0].name))
 
@@ -208,9 +210,9 @@ class Polynomials:
         """A whole power. If it is negative, the caller has shown that the base is not zero."""
         number = base.as_coeff_Mul()[0]
         if too_large(number.p, number.q, exponent if abs(number) != 1 or base.is_Add else 1):
-            raise Undecided("a power is too large to work out")
+            raise Undecided(Message("obstacle.large-power"))
         if exponent < 0 and base == 0:
-            raise Undecided("a denominator is zero")
+            raise Undecided(Message("obstacle.zero-denominator"))
         if not base.is_Add:
             rest = monomial({symbol: own * exponent for symbol, own in powers(base).items()})
             return self._tidy(number**exponent * rest)
@@ -266,7 +268,7 @@ class Polynomials:
 def _check_terms(count: int) -> None:
     """Refuse a multiplication that is past the limit."""
     if count > MAX_TERMS:
-        raise TooLarge(f"multiplying out needs more than {MAX_TERMS:,} terms")
+        raise TooLarge(Message("obstacle.many-terms", limit=f"{MAX_TERMS:,}"))
 
 
 def _factorise(expr: Expr) -> tuple[Rational, list[tuple[Expr, Rational]]]:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import cast
 
+from mathlib.locale import Message
+
 from ...errors import Undecided
 from ...syntax.operations import ANALYTIC, BINDERS, Op, Sort
 from ...syntax.substitute import substitute
@@ -37,8 +39,8 @@ def evaluate(adviser: Adviser, tables: set[str], known: Normaliser, node: Node) 
         return value
     if name := known.granted.get(_nameless(node)):
         return name
-    first = obstacles[0] if obstacles else Undecided("no rule or entry of the tables fits it")
-    raise Undecided("could not evaluate {}: {}", node, first, missing=first.missing)
+    first = obstacles[0] if obstacles else Undecided(Message("calculus.no-rule"))
+    raise Undecided(Message("calculus.not-evaluated", term=node, reason=first), missing=first.missing)
 
 
 def existing(node: Node) -> Iterator[Node]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 import sympy as sp
 from sympy import Expr
 
+from mathlib.locale import Message
+
 from ...errors import Undecided
 from ..algebra.algebra import Algebra
 from ..algebra.sign_sets import NEGATIVE, POSITIVE
@@ -79,14 +81,14 @@ class Expansions:
             rest = Expansion({o: c for o, c in f.terms.items() if o != order}, f.errors)
             if all(self.growth.below(other, order) for other in rest.orders):
                 return order, coefficient, rest
-        raise Undecided("no one term was shown to outgrow the others")
+        raise Undecided(Message("calculus.no-leading-term"))
 
     def split(self, f: Expansion) -> tuple[dict[Order, Expr], Expr, Expansion]:
         """The terms that tend to infinity, the constant one, and a rest that tends to 0."""
         large = {order: c for order, c in f.terms.items() if self.growth.below(CONSTANT, order)}
         small = Expansion({o: c for o, c in f.terms.items() if o not in large and o != CONSTANT}, f.errors)
         if not all(map(self.growth.vanishes, small.orders)):
-            raise Undecided("a term may or may not tend to zero")
+            raise Undecided(Message("calculus.may-not-vanish"))
         return large, f.terms.get(CONSTANT, sp.S.Zero), small
 
     def _taylor(self, small: Expansion, coefficient: Callable[[int], Expr]) -> Expansion:
@@ -102,8 +104,10 @@ class Expansions:
         """f as order × coefficient × (1 + small), where the coefficient is real and never zero."""
         order, coefficient, rest = self.leading(f)
         sign = self.algebra.signs.of(coefficient)
-        if 0 in sign or (positive and sign != POSITIVE):
-            raise Undecided("a leading term was not shown to be {}", "positive" if positive else "nonzero")
+        if positive and sign != POSITIVE:
+            raise Undecided(Message("calculus.leading-not-positive"))
+        if 0 in sign:
+            raise Undecided(Message("calculus.leading-may-vanish"))
         return (
             order,
             coefficient,

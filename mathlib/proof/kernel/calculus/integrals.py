@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from mathlib.locale import Message
+
 from ...errors import Undecided
 from ...syntax.substitute import substitute
 from ...syntax.tree import INFINITY, ONE, Node, add, div, mul, neg, subtract
@@ -18,7 +20,7 @@ def integral(known: Normaliser, node: Node, pieces: Sequence[Piece]) -> Node:
     """The value of an integral, as the sum of its pieces. Each must converge by itself, at both its ends."""
     body, variable, start, upper = node.args
     if not pieces or pieces[-1].end != upper or any(piece.end in INFINITE for piece in pieces[:-1]):
-        raise Undecided("the pieces do not cover the range")
+        raise Undecided(Message("calculus.pieces"))
     values = []
     for piece in pieces:
         values.append(_Stretch(known, variable, start, piece.end).integral(body, piece))
@@ -32,7 +34,7 @@ class _Stretch:
     def __init__(self, known: Normaliser, variable: Node, start: Node, end: Node) -> None:
         self.known, self.variable, self.start, self.end = known, variable, start, end
         if start == end and start in INFINITE:
-            raise Undecided("it starts and ends at the same infinity")
+            raise Undecided(Message("calculus.same-infinity"))
         for finite in {start, end} - {*INFINITE}:
             known.require_real(finite)
 
@@ -52,7 +54,7 @@ class _Stretch:
             raise obstacle
         first, last = self._limits(piece.antiderivative)
         if first in INFINITE or last in INFINITE:
-            raise Undecided("it was not shown to converge")
+            raise Undecided(Message("calculus.convergence"))
         return add(subtract(last, first), *map(self._tabled, piece.tabled))
 
     def _points(self) -> Iterator[Node]:
@@ -86,20 +88,20 @@ class _Stretch:
             return substitute(tree, {self.variable.name: point})
 
         if not self.known.is_defined(here(body)):
-            raise Undecided("it was not shown to be defined all along its range")
+            raise Undecided(Message("calculus.undefined-in-range"))
         slopes = [derivative(piece.antiderivative, self.variable)]
         for tabled in piece.tabled:
             if any(
                 self.variable.name in tree.variables for tree in (tabled.coefficient, *tabled.values.values())
             ):
-                raise Undecided("a constant of the tables varies")
+                raise Undecided(Message("calculus.constant-varies"))
             entry = look_up(PRIMITIVES, tabled.entry)
             require_conditions(self.known, entry, {**tabled.values, "u": here(tabled.at)})
             integrand = filled(written(entry.integrand), {**tabled.values, "u": tabled.at})
             slopes.append(mul(tabled.coefficient, integrand, derivative(tabled.at, self.variable)))
         gap = subtract(here(add(*slopes)), here(body))
         if not (self.known.is_defined(gap) and self.known.is_zero(gap)):
-            raise Undecided("no antiderivative was shown to hold all along its range")
+            raise Undecided(Message("calculus.antiderivative-fails"))
 
     def _limits(self, function: Node) -> list[Node]:
         """The limits at the two ends, from within, of a function that is defined throughout."""
@@ -129,4 +131,4 @@ class _Stretch:
             with suppress(Undecided):
                 if mark == point or self.known.is_zero(subtract(mark, point)):
                     return value
-        raise Undecided("the table has no value of the {} integral at {}", tabled.entry, point)
+        raise Undecided(Message("calculus.no-table-value", entry=tabled.entry, point=point))

@@ -7,6 +7,8 @@ from itertools import product
 import sympy as sp
 from sympy import Expr
 
+from mathlib.locale import Message
+
 from ...errors import Undecided
 from ...syntax.operations import Op
 from ...syntax.substitute import substitute
@@ -43,9 +45,9 @@ def limit(known: Normaliser, node: Node) -> Node:
     sides = [ONE] if node.name or point in INFINITE else [ONE, neg(ONE)]
     first, *others = (approach(known, body, variable, point, side) for side in sides)
     if any(value in INFINITE for value in (first, *others)):
-        raise Undecided("it has no finite value")
+        raise Undecided(Message("calculus.not-finite"))
     if not all(known.is_zero(subtract(first, other)) for other in others):
-        raise Undecided("it was not shown to be the same from both sides")
+        raise Undecided(Message("calculus.two-sides"))
     return first
 
 
@@ -89,9 +91,9 @@ class _Expander:
         large, constant, _ = self.series.split(expansion)
         value = tree(self.algebra, self.algebra.cancel(constant))
         if large or not self._is_settled(value):
-            raise Undecided("it was not shown to settle")
+            raise Undecided(Message("calculus.not-settled"))
         if not self.algebra.is_zero(self.known.normal(value) - constant):
-            raise Undecided("its value could not be written down")
+            raise Undecided(Message("calculus.no-closed-form"))
         return substitute(value, self.known.extremes)
 
     def _is_settled(self, node: Node) -> bool:
@@ -107,7 +109,7 @@ class _Expander:
     def _real(self, node: Node) -> Expansion:
         """The expansion of a node that must be real."""
         if not self._is_real(node):
-            raise Undecided("a complex number stands where a real one is needed")
+            raise Undecided(Message("calculus.complex"))
         return self.expand(node)
 
     def _expand(self, node: Node) -> Expansion:
@@ -151,7 +153,7 @@ class _Expander:
                 return self._sine(args[0], self._real(args[0]), quarters=int(node.op is Op.COS))
             case Op.SUM:
                 return self._sum(*args)
-        raise Undecided("there is no rule for the limit of {}", node)
+        raise Undecided(Message("calculus.no-limit-rule", term=node))
 
     def _exp(self, exponent: Node) -> Expansion:
         """exp(a + I b) = exp(a) (cos b + I sin b). An error bounds both parts."""
@@ -239,7 +241,7 @@ class _Expander:
                 theta = self._unsettled[name] = known.new_variable("positive", name)
                 fastest = frozenset({(base, known.normal(Node(Op.MAX, (each, index))))})
                 return self.series.make([(self.series.growth.product(fastest), known.normal(theta))])
-        raise Undecided("the terms of a sum grow at different rates")
+        raise Undecided(Message("calculus.different-rates"))
 
 
 def _constants(order: Order) -> list[Expr]:

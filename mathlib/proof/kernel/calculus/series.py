@@ -1,5 +1,7 @@
 """Infinite series, from the tables and by telescoping."""
 
+from mathlib.locale import Message
+
 from ...errors import Undecided
 from ...syntax.operations import Op
 from ...syntax.substitute import substitute
@@ -23,7 +25,7 @@ def series(known: Normaliser, node: Node, tail: Tail) -> Node:
         return substitute(tree, {counter.name: place})
 
     if tail.skip < 0:
-        raise Undecided("a series cannot start early")
+        raise Undecided(Message("calculus.series-start"))
     start = lower.value + tail.skip
     totals = [at(body, num(place)) for place in range(lower.value, start)]
     terms = [subtract(at(tail.telescope, add(k, ONE)), at(tail.telescope, k))]
@@ -31,15 +33,15 @@ def series(known: Normaliser, node: Node, tail: Tail) -> Node:
         entry = look_up(SERIES, name)
         varies = any(counter.name in tree.variables for tree in (coefficient, *values.values()))
         if shift.op is not Op.NUM or shift.value < 0 or varies:
-            raise Undecided("a constant of the tables varies")
+            raise Undecided(Message("calculus.constant-varies"))
         require_conditions(known, entry, values)
         places = [add(k, shift), *map(num, range(shift.value))]
         term, *passed = (filled(written(entry.term), {**values, "k": place}) for place in places)
         terms.append(mul(coefficient, term))
         totals.append(mul(coefficient, subtract(filled(written(entry.total), values), add(*passed))))
     if not known.is_zero(subtract(add(*terms), at(body, add(k, num(start))))):
-        raise Undecided("its terms were not shown to be those of a known series")
+        raise Undecided(Message("calculus.unknown-series"))
     end = approach(known, tail.telescope, counter, INFINITY, ONE)
     if end in INFINITE:
-        raise Undecided("it diverges")
+        raise Undecided(Message("calculus.diverges"))
     return add(*totals, subtract(end, at(tail.telescope, ZERO)))

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple, TypeVar
 
+from mathlib.locale import Message
+
 from ...errors import Undecided
 from ...syntax.parser import parse_claims, parse_expression
 from ...syntax.scope import Scope
@@ -108,7 +110,7 @@ E = TypeVar("E")
 def look_up(table: Mapping[str, E], name: str) -> E:
     """The entry that a proposal names."""
     if name not in table:
-        raise Undecided("no entry of the tables fits it")
+        raise Undecided(Message("calculus.no-entry"))
     return table[name]
 
 
@@ -126,7 +128,7 @@ def conditions(entry: Series | Primitive) -> list[Claim]:
 def filled(formula: Node, values: Mapping[str, Node]) -> Node:
     """A formula of the tables as a core tree, at these values of all its letters."""
     if not formula.variables <= values.keys():
-        raise Undecided("an entry of the tables was proposed without all its values")
+        raise Undecided(Message("calculus.entry-incomplete"))
     return substitute(Unfolder({}).unfold(formula), dict[Node | str, Node](values.items()))
 
 
@@ -137,8 +139,8 @@ def require_conditions(known: Normaliser, entry: Series | Primitive, values: Map
         if name == "m" and not (
             known.algebra.is_whole(known.normal(value)) and known.sign(value) <= NONNEGATIVE
         ):
-            raise Undecided("could not show that {} is a whole number", value)
+            raise Undecided(Message("obstacle.not-whole", term=value))
     for claim in conditions(entry):
         instance = claim.mapped(lambda side: filled(side, values))
         if not known.sign(instance.gap) <= ALLOWED[claim.relation]:
-            raise Undecided("could not show that {}", instance, missing=instance)
+            raise Undecided(Message("obstacle.not-shown", claim=instance), missing=instance)

@@ -1,0 +1,1 @@
+"""The parts of the Sphinx extension. `mathlib.book.extension` registers them."""

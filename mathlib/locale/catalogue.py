@@ -1,0 +1,39 @@
+"""Load the sentences in messages.pot, or a translation of them."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+ENGLISH = Path(__file__).with_name("messages.pot")
+TRANSLATION = "MAXENT_BOOK_TRANSLATION"  # this environment variable may hold the path of a .po file
+
+_given: dict[str, str] = {}
+
+
+def catalogue() -> Mapping[str, str]:
+    """The sentence for each key, in the current language."""
+    return _given or _load(os.environ.get(TRANSLATION, ""))
+
+
+def use_catalogue(sentences: Mapping[str, str]) -> None:
+    """Use these sentences from now on. A page has no files to read, so it hands the checker its own."""
+    _given.clear()
+    _given.update(sentences)
+
+
+@cache
+def _load(translation: str) -> dict[str, str]:
+    """The English sentences, each replaced by its translation if that was made from today's English."""
+    from babel.messages.pofile import read_po  # a page has no Babel
+
+    with ENGLISH.open("rb") as file:
+        sentences = {str(entry.context): str(entry.id) for entry in read_po(file) if entry.context}
+    if not translation:
+        return sentences
+    with open(translation, "rb") as file:
+        for entry in read_po(file, abort_invalid=True):
+            key = str(entry.context)
+            if entry.string and not entry.fuzzy and sentences.get(key) == entry.id:
+                sentences[key] = str(entry.string)
+    return sentences

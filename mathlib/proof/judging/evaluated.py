@@ -1,0 +1,82 @@
+"""Look for a counterexample to a claim with a limit, an integral or a series in it.
+
+A numerical estimate refutes nothing. The kernel works out the values, and the search compares the sides.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from ..errors import Undecided
+from ..kernel.statement import Instance, Statement
+from ..search.counterexample import Counterexample, named
+from ..search.exact import is_exact
+from ..search.points import Point
+from ..search.trials import Search
+from ..search.writeout import Writer
+from ..syntax.operations import ANALYTIC, Op
+from ..syntax.scope import Goal, Scope
+from ..syntax.substitute import substitute
+from ..syntax.tree import Node, num
+from ..tactics.bridge import tree_of
+from ..tactics.strategy import without_calculus
+
+_MAX_POINTS, _MAX_CASES = 8, 4
+
+
+def has_calculus(goal: Goal) -> bool:
+    """Whether the claim holds a limit, an integral or a series."""
+    return any(part.op in ANALYTIC for part in goal.scope.reach(goal.claim.gap))
+
+
+def search_evaluated(goal: Goal) -> Counterexample | None:
+    """Evaluate once for all values if the kernel can, and otherwise at a few points, one by one."""
+    with suppress(Undecided):
+        return _where_sides_differ(goal)
+    search = Search(goal)
+    search.run(thorough=False)
+    for writer, point in search.admitted[:_MAX_POINTS] if goal.variables or goal.sizes else ():
+        if found := next(failures_at(goal, writer, point), None):
+            return found
+    return None
+
+
+def failures_at(goal: Goal, writer: Writer, point: Point) -> Iterator[Counterexample]:
+    """The counterexamples at a point that meets the hypotheses, among its first few values of the indices."""
+    for case in islice(writer.cases(goal.claim.gap) if is_exact(point) else (), _MAX_CASES):
+        with suppress(Undecided):
+            indices: dict[Node | str, Node] = {index: num(value) for index, value in case.items()}
+            claim = goal.claim.mapped(partial(substitute, new=indices))
+            values = {name: _array(writer, point, v.entry) for name, v in goal.variables.items()}
+            instance = Instance(Statement((replace(goal, claim=claim),)), values, writer.sizes, goal)
+            for _, numbers in instance.implications():
+                if found := _where_sides_differ(Scope().goal(numbers)):
+                    yield replace(found, values=named(writer, case, point))
+
+
+def _where_sides_differ(goal: Goal) -> Counterexample | None:
+    """Once derivatives are unfolded a kink looks undefined, so only a difference in value counts."""
+    found = Search(without_calculus(goal)).run(thorough=True)
+    return found if found and not found.undefined else None
+
+
+def _array(writer: Writer, point: Point, entry: Node) -> Node:
+    """A variable's value at a point, as a tree."""
+    axes = [
+        Node(Op.INDEX, name=f"·{k}", size=len(writer.span(index.size))) for k, index in enumerate(entry.args)
+    ]
+
+    def listed(place: tuple[int, ...]) -> Node:
+        if len(place) == len(axes):
+            if (entry.name, place) in writer.integers:
+                return num(writer.integers[entry.name, place])
+            return tree_of(point[writer.entries[entry.name][place]], {})
+        axis = axes[len(place)]
+        return Node(Op.PICK, (axis, *(listed((*place, k)) for k in writer.span(axis.size))))
+
+    array = listed(())
+    for axis in reversed(axes):
+        array = Node(Op.VECTOR, (array, axis))
+    return array

@@ -1,0 +1,109 @@
+"""The declarations under which lines of working are read."""
+
+import warnings
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mathlib.locale import Message, Text
+
+from ..context import Context
+from ..judging.clock import Budget, in_time
+from ..recipes import Call
+from ..render import layout
+from ..render.printer import Printer
+from ..render.tex import SIGNS
+from ..syntax.parser import parse_array, parse_claims, parse_step
+from ..syntax.reader import read_one
+from ..syntax.scope import Scope
+from ..syntax.tree import Claim, by_name
+from .lines import split_chain
+from .replay import declarations_of, declare
+
+
+class Link(NamedTuple):
+    """One relation of a chain: as it was read, as it was typed, and as it is printed."""
+
+    scope: Scope
+    claim: Claim
+    left: str
+    step: str  # the relation and the right side
+    where: str | None
+    step_tex: str
+
+    @property
+    def right(self) -> str:
+        """The right side as it was typed."""
+        return self.step.lstrip("=<>!≤≥≠ ")
+
+
+class Setting:
+    """Some declarations, definitions and hypotheses. Every method keeps to the checker's time limit."""
+
+    def __init__(self, calls: Iterable[Call] = ()) -> None:
+        self._context = declare(Context(), calls)
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        """The calls that would make this setting again."""
+        return declarations_of(self._context)
+
+    @property
+    def names(self) -> list[str]:
+        """Every name that has been declared or defined."""
+        return self._scope().names
+
+    def add(self, calls: Iterable[Call]) -> list[Message]:
+        """Make all these declarations, or none if one fails. Return a notice of each that they displace."""
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            self._context = declare(self._context.given(), calls)
+        notices = [each.message.args[0] for each in caught if isinstance(each.message, UserWarning)]
+        return [notice for notice in notices if isinstance(notice, Message)]
+
+    def prose(self, text: str) -> Text:
+        """Typeset the formulas that stand between backticks in some words."""
+        return in_time(lambda: layout.prose(self._scope(), text))
+
+    def typeset(self, expression: str, where: str | None = None) -> str:
+        """An expression as TeX."""
+        scope = self._scope(where)
+        return in_time(lambda: Printer(scope)(parse_array(scope, expression).whole))
+
+    def typeset_definition(self, head: str) -> tuple[str, str]:
+        """The TeX of a defined name, and the TeX of its sign and its body."""
+        (row,) = in_time(lambda: layout.definition(self._scope(), read_one(head).text)).rows
+        return " ".join(row.left), " ".join([row.relation, *row.right])
+
+    def names_other_than(self, expression: str) -> list[str]:
+        """Every name but the one that the expression consists of, if it is a name or a call."""
+        return sorted(set(self.names) - {read_one(expression).text})
+
+    def free_indices(self, expression: str, where: str | None = None) -> list[str]:
+        """The names of the indices that are not summed over."""
+        tree = in_time(lambda: parse_array(self._scope(where).general, expression).whole)
+        return [index.name for index in by_name(tree.free) if not index.hidden]
+
+    def read_chain(self, text: str, previous: str, where: str | None) -> tuple[str, list[Link]]:
+        """Read a line of working. If it starts with a relation, its left side is `previous`.
+
+        Return the line's own first side, which is empty in that case, and a link for each relation.
+        """
+        scope = self._scope(where)
+        start, *steps = split_chain(text)
+
+        def read_links() -> list[Link]:
+            if "!=" in text:  # whether its ! is a factorial depends on what stands before it
+                parse_claims(scope, text if start else f"{previous} {text}")
+            left, links = start or previous, []
+            side, printer = parse_array(scope, left), Printer(scope)
+            for step in steps:
+                claim, side = parse_step(scope, side, step)
+                tex = f"{SIGNS[claim.relation]} {printer(claim.right)}"
+                links.append(Link(scope, claim, left, step, where, tex))
+                left = links[-1].right
+            return links
+
+        return start, in_time(read_links)
+
+    def _scope(self, where: str | None = None) -> Scope:
+        return self._context._under(where, Budget())

@@ -1,0 +1,1 @@
+"""Programs for developers: benchmarks, sample data and mutation testing."""
