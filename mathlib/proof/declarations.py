@@ -9,7 +9,7 @@ from typing import Any
 
 from mathlib.locale import Message, with_semicolons
 
-from .errors import StatementError
+from .errors import Dropped, StatementError
 from .judging import edits
 from .judging.clock import in_time
 from .judging.history import Declaration, History
@@ -216,7 +216,7 @@ def _report_withdrawn(hypotheses: list[Declaration]) -> None:
 
 def _warn_of(left_out: list[Declaration]) -> None:
     for lost in left_out:
-        warnings.warn(UserWarning(Message("declare.dropped", declaration=lost.text)), stacklevel=4)
+        warnings.warn(Dropped(Message("declare.dropped", declaration=lost.text)), stacklevel=4)
 
 
 def _name(text: str) -> str:

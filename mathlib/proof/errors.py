@@ -40,6 +40,10 @@ class ProofError(_CheckerError):
     """A step is false or could not be proved, or a claim could not be refuted."""
 
 
+class Dropped(UserWarning):
+    """A correction has left an earlier declaration without meaning. Its one argument is a `Message`."""
+
+
 class Undecided(Exception):
     """One line of reasoning or evaluation has run out. Callers see a verdict, never this exception.
 

@@ -193,7 +193,7 @@ def test_all_the_lines_of_a_sheet_share_one_time_limit(monkeypatch):
         return judge(*arguments, **options)
 
     monkeypatch.setattr("mathlib.proof.judging.clock._now", lambda: now[0])
-    monkeypatch.setattr("mathlib.notes.verdicts.judge", spend_eight_seconds)
+    monkeypatch.setattr("mathlib.proof.working.rulings.judge", spend_eight_seconds)
     sheet = "\n".join(f"{k} + 1 = 1 + {k}" for k in range(6))
     for _ in range(2):  # pressing Check again starts the time again
         assert list(statuses(sheet).values()) == ["proved"] * 3 + ["undecided"] * 3

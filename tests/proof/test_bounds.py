@@ -1,5 +1,6 @@
 """Work that would never end is cut short, on any platform."""
 
+import json
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from mathlib.locale import catalogue
 from mathlib.proof import ProofError, StatementError
 from mathlib.proof.errors import Undecided
 from mathlib.proof.judging import clock, judge
@@ -119,12 +121,13 @@ def test_a_true_claim_that_explodes_is_undecided(statement):
     assert c.check(statement).status == "undecided"
 
 
-def test_the_checker_needs_only_sympy_and_mpmath():
+def test_the_checker_needs_only_sympy_and_mpmath_once_it_has_its_messages():
     script = """
-import sys
+import json, sys
 before = set(sys.modules)
-from mathlib import theory
+from mathlib import locale, theory
 from mathlib.proof import Context
+locale.use_catalogue(json.load(sys.stdin))
 theory.gibbs
 c = Context()
 c.positive("t")
@@ -133,5 +136,11 @@ loaded = {name.split(".")[0] for name in set(sys.modules) - before}
 standard = sys.stdlib_module_names | {"_missing_stdlib_info"}  # which Python 3.15 does not list
 print(*sorted(loaded - standard - {"gmpy2", "flint"}))
 """
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    result = subprocess.run(
+        [sys.executable, "-c", script],
+        input=json.dumps(catalogue()),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
     assert result.stdout.split() == ["mathlib", "mpmath", "sympy"]

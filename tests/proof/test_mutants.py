@@ -36,7 +36,7 @@ def test_a_sample_of_each_kind_of_mutant():
 
 def test_a_kernel_that_accepts_everything_is_caught(monkeypatch):
     theorem = theory.log_bound
-    monkeypatch.setattr("tests.proof.helpers.prove", lambda *_, **__: theorem)
+    monkeypatch.setattr("tools.mutants.trial.prove", lambda *_, **__: theorem)
     assert outcome(Mutant("", "", goal_of(standard(), "D(p(i), z[j]) == p(i) * (1 - p(j))"))) == UNSOUND
 
 

@@ -348,3 +348,11 @@ def test_what_exists_may_not_vary_with_an_index_that_a_condition_has_fixed():
     exists = c.cite("exists", "Some number equals x.", "W == x", source="arithmetic", exists="W")
     assert c.check("W == 2", c.use(exists, x="2"))
     assert not c.check("W == i", c.use(exists, x="i"), where="i >= 1")
+
+
+def test_an_extreme_over_some_indices_that_it_holds_and_some_that_it_lacks_is_refused():
+    c = Context()
+    c.index("i j", size="n")
+    assert c.check("Min(j, i) <= i")
+    with pytest.raises(StatementError, match="there is no i in this"):
+        c.check("Min(j, i, j) == 1")

@@ -126,7 +126,9 @@ class Question:
 
     def shown(self, label: str, words: str) -> Asked:
         """What the reader is told."""
-        return Asked(label, layout.prose(self.scope, words), self.symbols.offered, self.symbols.without)
+        return Asked(
+            label, layout.prose(self.scope, words), tuple(self.symbols.offered), self.symbols.without
+        )
 
     def _is_a_formula(self) -> bool:
         """Whether the value varies, so that seeing it at one point does not reveal it."""

@@ -40,7 +40,7 @@ class Asked(Displayed):
     def from_json(cls, data: Mapping[str, Any]) -> "Asked":
         """The question that `to_json` wrote."""
         recipe = Recipe.from_json(data["recipe"]) if data["recipe"] else None
-        return cls(data["label"], tuple(data["words"]), data["using"], data["without"], recipe)
+        return cls(data["label"], tuple(data["words"]), tuple(data["using"]), tuple(data["without"]), recipe)
 
     @property
     def symbols(self) -> str:

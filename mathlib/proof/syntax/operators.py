@@ -84,10 +84,11 @@ def _extreme_with_indices(parser: Names, name: str, s: Syntax) -> Array:
             parser.fail(Message("function.over-or-compare", index=rest[0].text, name=name, typed=s.text), s)
         return _over(parser, name, body, rest)
     operands = list(map(parser.value, s.args))
-    compares_indices = tree.sort is Sort.WHOLE and bool(tree.free)
+    absent = [arg.text for arg in rest if parser.index(arg) not in tree.free]
+    compares_indices = tree.sort is Sort.WHOLE and bool(tree.free) and len(absent) == len(rest)
     if operands[0].shape or not (s.text.islower() or compares_indices):
         parser.fail(
-            Message("function.nothing-to-run-over", index=rest[-1].text, name=name, comparison=name.lower()),
+            Message("function.nothing-to-run-over", index=absent[-1], name=name, comparison=name.lower()),
             body,
         )
     return parser.entrywise(partial(extreme, name), operands, s)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mathlib.locale import Message, Text
 
 from ..context import Context
+from ..errors import Dropped
 from ..judging.clock import Budget, in_time
 from ..recipes import Call
 from ..render import layout
@@ -55,10 +56,9 @@ class Setting:
     def add(self, calls: Iterable[Call]) -> list[Message]:
         """Make all these declarations, or none if one fails. Return a notice of each that they displace."""
         with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", UserWarning)
+            warnings.simplefilter("always", Dropped)
             self._context = declare(self._context.given(), calls)
-        notices = [each.message.args[0] for each in caught if isinstance(each.message, UserWarning)]
-        return [notice for notice in notices if isinstance(notice, Message)]
+        return [each.message.args[0] for each in caught if isinstance(each.message, Dropped)]
 
     def prose(self, text: str) -> Text:
         """Typeset the formulas that stand between backticks in some words."""

@@ -12,7 +12,7 @@ from math import isqrt
 
 from mpmath import mp, mpc, mpf
 
-from .errors import Meaningless, Unknown
+from .errors import Meaningless, Unknown, Unordered
 
 EXACT = (int, Fraction)
 
@@ -228,7 +228,7 @@ def sign(x):
         return beyond_convention(x)
     value = base_value(x)
     if type(value) is mpc:
-        raise Meaningless("a complex number has no sign and no order")
+        raise Unordered("a complex number has no sign and no order")
     if type(x) is Dual and value == 0:
         if type(x.value) is Dual or base_value(x.slope) == 0:
             raise Unknown("a derivative is taken at what may be a kink")
@@ -259,7 +259,7 @@ def factorial(x):
 def order(a, b):
     """The sign of a - b, for real numbers."""
     if type(base_value(a)) is mpc or type(base_value(b)) is mpc:
-        raise Meaningless("a complex number has no sign and no order")
+        raise Unordered("a complex number has no sign and no order")
     return sign(subtract(a, b))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from . import arithmetic
 from .arithmetic import Undefined
 from .arrays import entrywise, numbers_in
-from .errors import Unknown
+from .errors import Unknown, Unordered
 from .evaluate import evaluate, links, truth
 from .sheet import Statement
 from .text import parse
@@ -90,10 +90,11 @@ class Problem:
             statement, indices, guards, _ = hypothesis
             for inner in assignments(indices, scope):
                 if all(is_true(guard.statement, inner) for guard in guards):
-                    found += [
-                        Condition(value == 1, *rest, hypothesis)
-                        for value, *rest in instances(statement, inner)
-                    ]
+                    try:
+                        relations = instances(statement, inner)
+                    except Unordered:  # the point is not allowed, though another may be, as with I * x >= 0
+                        raise Unknown("a hypothesis orders a complex number") from None
+                    found += [Condition(value == 1, *rest, hypothesis) for value, *rest in relations]
         return found
 
     def allowed_indices(self, scope, fixed=None):

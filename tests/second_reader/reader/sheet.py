@@ -143,8 +143,10 @@ class Sheet:
                 found.append((item.elts[0].id, item.elts[1:]))
             else:
                 return []
-        if name in ("max", "min") and not {index for index, _ in found} & self.free_names(node.args[0]):
-            return []  # max(1, i) compares two numbers
+        if name.lower() in ("max", "min") and not {index for index, _ in found} <= self.free_names(
+            node.args[0]
+        ):
+            return []  # max(1, i) and Max(i, j) compare two numbers
         return found
 
     def free_names(self, node):
