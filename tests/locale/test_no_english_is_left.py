@@ -13,7 +13,7 @@ from mathlib.proof.syntax.vocabulary import BUILT_INS
 from tests.locale.pseudo import CIRCLED, english_in, write_translation
 from tests.notes.helpers import ask
 
-LANGUAGE = " ".join(
+LANGUAGE = " ".join([*BUILT_INS, "where independent else and not cases artanh"])  # typed in any language
     [*BUILT_INS, "where independent else and not cases artanh"]
 )  # these are typed, in any language
 DECLARATIONS = """\
