@@ -96,7 +96,9 @@ def test_no_theorem_box_is_typed(path):
 @for_each(NOTEBOOKS)
 def test_nothing_is_proved_out_of_sight(path):
     for cell in code_cells(path):
-        assert not re.search(r"capture_output|%%capture|collected\(", cell.source), "draw on mathlib.theory"
+        assert not re.search(r"capture_output|%%capture|capture_displays\(", cell.source), (
+            "draw on mathlib.theory"
+        )
 
 
 @for_each(NOTEBOOKS)

@@ -32,10 +32,10 @@ def blocks_of(path: Path) -> list[Block]:
     return [block for block in blocks if isinstance(block, Block)]
 
 
-def steps_of(path: Path) -> list[NamedStep]:
-    """Every proved step that a notebook displays."""
+def steps_in(blocks: list[Block]) -> list[NamedStep]:
+    """Every proved step in these blocks."""
     return [
         NamedStep(f"{block.label}, step {number}", step, block.scope)
-        for block in blocks_of(path)
+        for block in blocks
         for number, step in enumerate(block.steps, start=1)
     ]

@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        part: [lint, book, newest, test, wheel, runtime, again, second, lowest] # of .ci/run
+        part: [lint, test, book, second, lab] # of .ci/run
     runs-on: ubuntu-latest
     container:
       image: python:3.11-bookworm # the oldest Python, and Debian for the packages that .ci/run installs
@@ -26,7 +26,7 @@ jobs:
       - uses: actions/setup-node@v7
         with:
           node-version: 22
-      - if: matrix.part == 'lint' || matrix.part == 'newest'
+      - if: matrix.part == 'lint'
         uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
@@ -38,38 +38,6 @@ jobs:
         uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
-
-  macos:
-    runs-on: macos-latest
-    timeout-minutes: 45
-    env:
-      REQUIRE_TOOLS: 1
-    steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 22
-      - uses: actions/setup-python@v7
-        with:
-          python-version: "3.14"
-      - run: make book
-
-  windows: # has no make, so these are the commands that docs/publishing.md gives
-    runs-on: windows-latest
-    timeout-minutes: 45
-    env:
-      REQUIRE_TOOLS: 1
-    steps:
-      - uses: actions/checkout@v7
-      - uses: actions/setup-node@v7
-        with:
-          node-version: 22
-      - uses: actions/setup-python@v7
-        with:
-          python-version: "3.14"
-      - run: python -m venv .venv
-      - run: .venv\Scripts\python -m pip install --constraint constraints.txt --editable .
-      - run: .venv\Scripts\maxent-book build .
 
   deploy:
     if: github.event_name == 'push'

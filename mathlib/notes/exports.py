@@ -88,7 +88,8 @@ def _words(text: Text) -> str:
 
 def _stand_in(character: str) -> str:
     """Tell LaTeX what to print for a character that its font may lack."""
-    code, name = f"{ord(character):04X}", spell_out_greek(character)
+    code = f"{ord(character):04X}"
+    name = spell_out_greek(character)
     shown = rf"\ensuremath{{{symbol(name)}}}" if name.isascii() else rf"[U+{code}]\allowbreak{{}}"
     return f"\n\\newunicodechar{{{character}}}{{{shown}}}"
 

@@ -8,7 +8,8 @@ def working(recipe: Recipe) -> str:
     """The lines of a derivation, each with its reason as a comment."""
     lines = [_on_one_line(recipe.start)]
     for step in recipe.steps:
-        line, reason = _on_one_line(step.line), _on_one_line(step.reason)
+        line = _on_one_line(step.line)
+        reason = _on_one_line(step.reason)
         lines.append(f"{line}  # {reason}" if reason else line)
     return "\n".join(lines)
 

@@ -89,7 +89,9 @@ class _Reader:
         self.setting = Setting(recipe.setup if recipe else ())
         self.standing_where = recipe.where if recipe else None
         # The chain so far: its condition, its last side, and the relation between its two ends.
-        self.where, self.last_side, self.relation = self.standing_where, "", "=="
+        self.where = self.standing_where
+        self.last_side = ""
+        self.relation = "=="
 
     def entry(self, line: Line) -> Entry:
         entry = Entry(line)
@@ -122,7 +124,8 @@ class _Reader:
         previous, self.last_side = self.last_side, ""
         text, rest = clauses(entry.line.body, "where")
         if not starts_with_relation(text):
-            self.where, self.relation = _both(self.standing_where, rest.get("where")), "=="
+            self.where = _both(self.standing_where, rest.get("where"))
+            self.relation = "=="
         elif previous:
             self.where = _both(self.where, rest.get("where"))
         else:
@@ -138,11 +141,13 @@ class _Reader:
     def _ask(self, entry: Entry) -> None:
         value, rest = clauses(entry.line.body, "using", "in terms of", "without", "where")
         where = rest.get("where")
-        entry.left, entry.right = self.setting.typeset(value, where), ["= {?}"]
+        entry.left = self.setting.typeset(value, where)
+        entry.right = ["= {?}"]
         using = rest.get("using", rest.get("in terms of", " ".join(self.setting.names_other_than(value))))
         options = {"using": using, "without": rest.get("without", ""), "where": where}
         call = Call("question", ("mine", entry.line.comment, value), options)
-        entry.calls, entry.question = [call], Recipe(self.setting.calls, call)
+        entry.calls = [call]
+        entry.question = Recipe(self.setting.calls, call)
         if question_of(entry.question).is_its_own_answer:
             raise StatementError(self._how_to_ask(value, rest))
         entry.words = self._condition(where)

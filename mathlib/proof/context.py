@@ -62,7 +62,8 @@ class Context(Declarations):
     def given(self, *hypotheses: str, where: str | None = None) -> "Context":
         """A copy of this context with more hypotheses. This one is unchanged."""
         copy = Context()
-        copy._history, copy._results = self._history, dict(self._results)
+        copy._history = self._history
+        copy._results = dict(self._results)
         copy.assume(*hypotheses, where=where)
         return copy
 
@@ -284,7 +285,8 @@ class Context(Declarations):
         The entry z[1] becomes the symbol ``z_1``. With free indices the result is a dict keyed by their
         values, in alphabetical order of index. Random variables need a number of ``outcomes``.
         """
-        scope, is_claim = self._scope.general, bool(read(statement)[1])
+        scope = self._scope.general
+        is_claim = bool(read(statement)[1])
         if is_claim:
             claim = in_time(lambda: parse_claim(scope, statement))
         else:

@@ -186,7 +186,9 @@ class Declarations:
         Defining a name again corrects it. A `Theorem` proved before that remains about the old definition.
         """
         check_words(note)
-        name, text, call = _name(head), f"{head} = {body}", Call("define", (head, body, tex), {"note": note})
+        name = _name(head)
+        text = f"{head} = {body}"
+        call = Call("define", (head, body, tex), {"note": note})
         self._add(
             Declaration("definition", name, text, lambda s: with_definition(s, head, body, tex, note), call)
         )

@@ -13,9 +13,8 @@ from mathlib.proof.syntax.vocabulary import BUILT_INS
 from tests.locale.pseudo import CIRCLED, english_in, write_translation
 from tests.notes.helpers import ask
 
-LANGUAGE = " ".join([*BUILT_INS, "where independent else and not cases artanh"])  # typed in any language
-    [*BUILT_INS, "where independent else and not cases artanh"]
-)  # these are typed, in any language
+# These words are typed, and so are the same in any language.
+LANGUAGE = " ".join([*BUILT_INS, "where independent else and not cases artanh"])
 DECLARATIONS = """\
 index i, j to n
 real z[i], s, W[i, j]

@@ -32,6 +32,7 @@ LONG = f"""{SERIES} = {SERIES} = {SERIES}  # {"a long reason " * 12}
 {SERIES.replace(" ", "")}+"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sheet", [AWKWARD, *list(examples().values())[:4]], ids=range(5))
 def test_the_python_runs_and_reaches_the_same_verdicts(sheet, capsys):
     exec(ask("python", text=sheet)["file"], {})
@@ -49,6 +50,7 @@ def test_the_python_says_what_to_install(tmp_path):
     assert "pip install ." in run.stderr and "Traceback" not in run.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("program", ["pdflatex", "xelatex"])
 def test_the_latex_compiles_and_stays_on_the_paper(program, tmp_path):
     if not shutil.which(program):

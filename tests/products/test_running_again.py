@@ -9,6 +9,8 @@ from nbclient import NotebookClient
 
 from mathlib.book.refresh import find_notebooks
 
+pytestmark = pytest.mark.weekly
+
 NOTEBOOKS = find_notebooks(Path(__file__).parents[2] / "chapters")
 
 

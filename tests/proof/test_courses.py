@@ -8,6 +8,8 @@ import pytest
 from mathlib import theory
 from mathlib.proof import Context, StatementError
 
+pytestmark = pytest.mark.slow
+
 EXERCISES = [
     exercise
     for path in sorted(Path(__file__).with_name("courses").glob("*.toml"))

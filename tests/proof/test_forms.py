@@ -13,6 +13,7 @@ from tools.samples.language_cases import cases, context
 CONTEXT = context()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("true", "false", "hypotheses", "where"),
     [pytest.param(*case, id=f"{form}: {case[0]}") for form, *case in cases()],
@@ -95,6 +96,7 @@ def extended(*hypotheses, **definitions):
     return c
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypotheses", "statement", "status"),
     [

@@ -8,6 +8,8 @@ import pytest
 from mathlib.proof import StatementError
 from tests.proof.helpers import standard
 
+pytestmark = pytest.mark.slow
+
 LEAVES = """
     0 1 2 1/2 -1 10**30 r s t a u z[i] z[1] g[j] b[i] y[i] q[i] w[k] W[i,j] X i n pi I Z p(i) delta(i,j)
     0.5 e z W p z[n] max(z) eye(n)

@@ -44,6 +44,7 @@ def test_proved(line):
     assert status_of(line) == "proved"
 
 
+@pytest.mark.slow
 @each(f"""
     Integral(r * Abs(sin(u)), (u, -2*pi, 0)) == 0
     Integral(Abs(cos(u)) * exp(u), (u, -26, -25)) < 0

@@ -12,6 +12,7 @@ X = sp.Symbol("x")
 FUNCTIONS = [sp.exp(X), sp.exp(-X), sp.log(X), sp.log(1 + X), sp.sin(X), sp.cos(X), sp.sqrt(X), X**X]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("expr", FUNCTIONS, ids=str)
 @pytest.mark.parametrize("bits", [128, 4096])
 def test_an_interval_encloses(expr, bits):

@@ -128,6 +128,7 @@ PARTS = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=300, derandomize=True, database=None, deadline=None)
 @given(st.text(max_size=12) | st.lists(st.sampled_from(TOKENS.split()), max_size=12).map(" ".join) | PARTS)
 @pytest.mark.filterwarnings("ignore:.*no longer makes sense")

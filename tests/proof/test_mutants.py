@@ -1,8 +1,6 @@
-"""A seeded sample of `make mutants`, and tests that its parts can fail."""
+"""The parts of `make mutants` can fail. A sample of the mutants is in products/test_steps.py."""
 
-import random
 import re
-from collections import Counter
 from pathlib import Path
 
 import nbformat
@@ -12,26 +10,10 @@ from nbclient.exceptions import CellExecutionError
 from mathlib import theory
 from mathlib.book.refresh import find_notebooks, refresh
 from tests.proof.helpers import goal_of, standard
-from tools.book_steps import steps_of
-from tools.mutants.mutate import KINDS, Mutant, mutants
-from tools.mutants.trial import REFUTED, UNDECIDED, UNSOUND, confirmed, outcome
+from tools.mutants.mutate import Mutant
+from tools.mutants.trial import UNSOUND, confirmed, outcome
 
 NOTEBOOKS = find_notebooks(Path(__file__).parents[2] / "chapters")
-
-
-def test_a_sample_of_each_kind_of_mutant():
-    damaged = list(
-        mutants(step for path in NOTEBOOKS if path.stem[:2] in ("02", "04", "06") for step in steps_of(path))
-    )
-    kinds = sorted({mutant.kind for mutant in damaged})
-    assert len(kinds) == len(KINDS)
-    counts = Counter()
-    for kind in kinds:
-        for mutant in random.Random(0).sample([m for m in damaged if m.kind == kind], 7):
-            result = outcome(mutant)
-            assert result != UNSOUND, f"{mutant.name}, {kind}"
-            counts[result] += 1
-    assert counts[UNDECIDED] <= counts[REFUTED] / 10  # the full run is held to one in twenty
 
 
 def test_a_kernel_that_accepts_everything_is_caught(monkeypatch):
@@ -47,6 +29,7 @@ def test_the_oracle_tells_true_from_false():
     assert not confirmed(goal_of(c, "exp(log(r)) == r"))
 
 
+@pytest.mark.slow
 def test_a_wrong_sign_in_a_step_fails_its_chapter(tmp_path):
     notebook = nbformat.read(NOTEBOOKS[0], 4)
     step = re.compile(r'(\(\s*"== [^"]*?) \+ ')

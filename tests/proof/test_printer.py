@@ -166,6 +166,7 @@ def test_a_random_expression_reads_back_as_itself(text):
     assert reads_back(text), tex(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["{0}", "exp({0})", "({0}) * 3"])
 def test_every_pair_of_operations_reads_back_and_none_print_alike(setting):
     meanings = defaultdict(set)

@@ -19,6 +19,8 @@ from mathlib.proof.syntax.tree import ALLOWED, ZERO, Claim
 from tests.proof.helpers import standard
 from tools.mutants.oracle import Oracle, mp
 
+pytestmark = pytest.mark.slow
+
 CONTEXT = standard()
 CONTEXT.index("c[i]", size="n")
 SCOPE = CONTEXT._scope

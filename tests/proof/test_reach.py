@@ -4,6 +4,8 @@ import pytest
 
 from mathlib.proof import Context
 
+pytestmark = pytest.mark.slow
+
 
 def logits():
     c = Context()

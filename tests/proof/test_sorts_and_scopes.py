@@ -81,6 +81,7 @@ def test_a_cited_theorem_that_is_false_at_its_values_proves_nothing(c):
     assert not c.given("y == 40").check("y * n < 10**9", c.use(wrong, x="y"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypotheses", "claim", "expected"),
     [

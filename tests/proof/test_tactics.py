@@ -182,6 +182,7 @@ def read(line):
     return course(*hypotheses, n=size), claim.strip()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", lines(TRUE))
 def test_a_standard_result_takes_one_step(line):
     c, claim = read(line)
@@ -189,6 +190,7 @@ def test_a_standard_result_takes_one_step(line):
     assert verdict, verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line", lines(FALSE))
 def test_a_false_neighbour_is_refuted_and_no_tactic_proves_it(line):
     assert status(*read(line)) == "refuted"

@@ -173,6 +173,7 @@ def test_a_kink_is_not_a_counterexample(statement):
     assert standard().check(statement).status == "undecided"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hypothesis", "statement"),
     [

@@ -11,6 +11,7 @@ from tests.second_reader.trial import report, trial
 FALSE_CLAIM = ["c = Context()", "c.real('x')", "c.positive('y')", "c.check('exp(x) * y + x**2 > x + y')"]
 
 
+@pytest.mark.slow
 def test_the_checker_and_the_reader_agree_on_a_sample():
     programs = [program(seed) for seed in range(250)]
     trials = [trial(lines) for lines in programs]

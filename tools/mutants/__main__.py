@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from mathlib.book.refresh import find_notebooks
 from mathlib.proof.syntax.plain import plain
-from tools.book_steps import NamedStep, steps_of
+from tools.book_steps import NamedStep, blocks_of, steps_in
 from tools.mutants.mutate import mutants
 from tools.mutants.trial import OUTCOMES, REFUTED, UNDECIDED, UNSOUND, outcome
 from tools.samples import language_cases
@@ -27,7 +27,9 @@ def steps_of_the_language():
 
 def main():
     steps = [
-        step for path in find_notebooks(Path(__file__).parents[2] / "chapters") for step in steps_of(path)
+        step
+        for path in find_notebooks(Path(__file__).parents[2] / "chapters")
+        for step in steps_in(blocks_of(path))
     ]
     steps += steps_of_the_language()
     damaged = list(mutants(steps))

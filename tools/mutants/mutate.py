@@ -63,7 +63,7 @@ def sign(named):
 
 
 def constant(named):
-    return _claims(named, lambda node: [num(node.value + 1)] * (node.op is Op.NUM))
+    return _claims(named, lambda node: [num(node.value + 1)] if node.op is Op.NUM else [])
 
 
 def index(named):

@@ -42,7 +42,9 @@ class Allowance:
 
     def __init__(self, seconds: float, overrun: str) -> None:
         """`overrun` is the key of the message for when the time is up."""
-        self.seconds, self.overrun, self.left = seconds, overrun, seconds
+        self.seconds = seconds
+        self.overrun = overrun
+        self.left = seconds
 
     def __enter__(self) -> None:
         self.end = _now() + self.left
@@ -60,10 +62,14 @@ class Budget:
     """The time that is left to one call. It ends with any `Allowance` that the call is made within."""
 
     def __init__(self) -> None:
-        self._end, self._seconds, self._overrun = _now() + MAX_SECONDS, MAX_SECONDS, "obstacle.time"
+        self._end = _now() + MAX_SECONDS
+        self._seconds = MAX_SECONDS
+        self._overrun = "obstacle.time"
         shared = _allowance.get()
         if shared is not None and shared.end < self._end:
-            self._end, self._seconds, self._overrun = shared.end, shared.seconds, shared.overrun
+            self._end = shared.end
+            self._seconds = shared.seconds
+            self._overrun = shared.overrun
 
     def run(self, task: Callable[[], T], share: float = 1.0) -> T:
         """Run a task for at most this share of what is left, and raise `Undecided` if it needs more."""
@@ -150,7 +156,8 @@ def _watch_by_thread(deadline: float) -> Callable[[], None]:
     """Interrupt the caller from a thread. Unlike a signal, that works on Windows and off the main thread."""
     import ctypes
 
-    interrupt, caller = ctypes.pythonapi.PyThreadState_SetAsyncExc, ctypes.c_ulong(threading.get_ident())
+    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    caller = ctypes.c_ulong(threading.get_ident())
     finished, lock = threading.Event(), threading.Lock()
 
     def watch() -> None:

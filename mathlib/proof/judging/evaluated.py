@@ -35,9 +35,11 @@ def search_evaluated(goal: Goal) -> Counterexample | None:
     """Evaluate once for all values if the kernel can, and otherwise at a few points, one by one."""
     with suppress(Undecided):
         return _where_sides_differ(goal)
+    if not goal.variables and not goal.sizes:
+        return None
     search = Search(goal)
     search.run(thorough=False)
-    for writer, point in search.admitted[:_MAX_POINTS] if goal.variables or goal.sizes else ():
+    for writer, point in search.admitted[:_MAX_POINTS]:
         if found := next(failures_at(goal, writer, point), None):
             return found
     return None
@@ -45,7 +47,9 @@ def search_evaluated(goal: Goal) -> Counterexample | None:
 
 def failures_at(goal: Goal, writer: Writer, point: Point) -> Iterator[Counterexample]:
     """The counterexamples at a point that meets the hypotheses, among its first few values of the indices."""
-    for case in islice(writer.cases(goal.claim.gap) if is_exact(point) else (), _MAX_CASES):
+    if not is_exact(point):
+        return
+    for case in islice(writer.cases(goal.claim.gap), _MAX_CASES):
         with suppress(Undecided):
             indices: dict[Node | str, Node] = {index: num(value) for index, value in case.items()}
             claim = goal.claim.mapped(partial(substitute, new=indices))
@@ -57,7 +61,10 @@ def failures_at(goal: Goal, writer: Writer, point: Point) -> Iterator[Counterexa
 
 
 def _where_sides_differ(goal: Goal) -> Counterexample | None:
-    """Once derivatives are unfolded a kink looks undefined, so only a difference in value counts."""
+    """Find a point at which the two sides have different values.
+
+    A point at which one is undefined does not count, since a kink looks so once derivatives are unfolded.
+    """
     found = Search(without_calculus(goal)).run(thorough=True)
     return found if found and not found.undefined else None
 

@@ -121,7 +121,8 @@ def weigh(
         )
         obstacle = None
     except Undecided as reason:
-        theorem, obstacle = None, on_obstacle(scope, goal, reason)
+        theorem = None
+        obstacle = on_obstacle(scope, goal, reason)
     if existential and theorem is not None and not theorem.statement.witnesses:
         search = Search(goal)
     if not found and obstacle and not existential and has_calculus(goal):

@@ -43,7 +43,9 @@ def read_lemma(scope: Scope, results: Mapping[str, Theorem], use: object) -> Lem
 
 class _Reader:
     def __init__(self, scope: Scope, theorem: Certificate, given: Mapping[str, Any]) -> None:
-        self.scope, self.theorem, self.given = scope, theorem, given
+        self.scope = scope
+        self.theorem = theorem
+        self.given = given
         self.parts = parts = theorem.statement.parts
         self.label = theorem.label or Message("call.the-theorem")
         if not parts:

@@ -94,7 +94,8 @@ class Question:
             raise StatementError(problem, text, part.position)
         answer = parse_array(self.scope, text)
         if answer.shape != self.wanted.shape:
-            given, wanted = shape_in_words(answer.shape), shape_in_words(self.wanted.shape)
+            given = shape_in_words(answer.shape)
+            wanted = shape_in_words(self.wanted.shape)
             raise StatementError(Message("answer.shape", given=given, wanted=wanted))
         return answer
 

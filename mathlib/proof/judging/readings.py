@@ -38,7 +38,7 @@ class _Derivative(NamedTuple):
     body: Node
     variables: frozenset[str]
     letters: frozenset[str]
-    is_idle: bool  # the body holds none of its variables, so it is 0
+    is_zero: bool  # because the body holds none of its variables
 
 
 def has_derivative(goal: Goal) -> bool:
@@ -56,12 +56,12 @@ def ambiguity(goal: Goal, *, is_refuted: bool) -> Ambiguity | None:
     for derivative in _derivatives(
         goal, [*hypotheses, *(goal.definitions[call.name].body for call in calls)]
     ):
-        if derivative.is_idle and derivative.letters & derivative.body.variables:
+        if derivative.is_zero and derivative.letters & derivative.body.variables:
             return _first(derivative)
     return (
         next(_functions_as_arguments(goal, calls), None)
         or next(_tied_by_a_hypothesis(goal, is_refuted=is_refuted), None)
-        or _among_idle_derivatives(goal, is_refuted=is_refuted)
+        or _among_vanishing_derivatives(goal, is_refuted=is_refuted)
     )
 
 
@@ -76,9 +76,10 @@ def _derivatives(goal: Goal, trees: Iterable[Node]) -> Iterator[_Derivative]:
             body = body.args[0]
         if variables:
             inside = goal.scope.depends(body)
-            letters, is_idle = inside - variables - never_functions, inside.isdisjoint(variables)
-            if letters or not is_idle:
-                yield _Derivative(tree, body, frozenset(variables), letters, is_idle)
+            letters = inside - variables - never_functions
+            is_zero = inside.isdisjoint(variables)
+            if letters or not is_zero:
+                yield _Derivative(tree, body, frozenset(variables), letters, is_zero)
         yield from _derivatives(goal, [body] if variables else body.args)
 
 
@@ -112,7 +113,7 @@ def _tied_by_a_hypothesis(goal: Goal, *, is_refuted: bool) -> Iterator[Ambiguity
     for derivative in derivatives:
         for variable in sorted(derivative.variables):
             others = [h for h in equations if not _is_constraint(goal, h, variable, derivatives)]
-            if derivative.is_idle or is_refuted:
+            if derivative.is_zero or is_refuted:
                 suspects = derivative.letters & _linked(goal, others, variable)
             else:
                 formulas = _formulas(goal, others, variable)
@@ -153,7 +154,8 @@ def _formulas(goal: Goal, equations: Iterable[Claim], variable: str) -> dict[str
         if not any(side.op is Op.VAR and side.name == variable for side in sides):  # that would name a point
             pending += [(letter, formula) for letter, formula in (sides, sides[::-1]) if letter.op is Op.VAR]
     found: dict[str, Node] = {}
-    for letter, formula in pending * len(pending):  # a formula may vary only through a later one
+    # A formula may vary only through a later one, so go through them as many times as there are formulas.
+    for letter, formula in pending * len(pending):
         varies = goal.scope.depends(formula) & {variable, *found}
         is_general = all(index.op is Op.INDEX for index in letter.args) and formula.free <= letter.free
         if varies and is_general and letter.name not in found:
@@ -163,19 +165,20 @@ def _formulas(goal: Goal, equations: Iterable[Claim], variable: str) -> dict[str
 
 def _linked(goal: Goal, equations: Iterable[Claim], variable: str) -> set[str]:
     """The letters that a chain of equations connects to the variable."""
-    groups, linked = [goal.scope.depends(equation.gap) for equation in equations], {variable}
+    groups = [goal.scope.depends(equation.gap) for equation in equations]
+    linked = {variable}
     while more := set().union(*(group for group in groups if group & linked)) - linked:
         linked |= more
     return linked - {variable}
 
 
-def _among_idle_derivatives(goal: Goal, *, is_refuted: bool) -> Ambiguity | None:
+def _among_vanishing_derivatives(goal: Goal, *, is_refuted: bool) -> Ambiguity | None:
     """A constant's derivative has two ordinary uses: in being crossed out, and beside other derivatives."""
     derivatives = list(_derivatives(goal, [goal.claim.gap]))
-    idle = [derivative for derivative in derivatives if derivative.is_idle]
-    is_crossed_out = bool(idle) and _is_crossed_out(goal, idle)
-    for derivative in idle:
-        if not any(other.variables & derivative.variables for other in derivatives if not other.is_idle):
+    vanishing = [derivative for derivative in derivatives if derivative.is_zero]
+    is_crossed_out = bool(vanishing) and _is_crossed_out(goal, vanishing)
+    for derivative in vanishing:
+        if not any(other.variables & derivative.variables for other in derivatives if not other.is_zero):
             if is_refuted or not is_crossed_out:
                 return _first(derivative)
         elif derivative.body.op is Op.VAR and not is_crossed_out:
@@ -185,19 +188,19 @@ def _among_idle_derivatives(goal: Goal, *, is_refuted: bool) -> Ambiguity | None
     return None
 
 
-def _is_crossed_out(goal: Goal, idle: list[_Derivative]) -> bool:
+def _is_crossed_out(goal: Goal, vanishing: list[_Derivative]) -> bool:
     """Whether an equation only drops these derivatives: all are terms or factors on one side."""
     claim = goal.claim
-    repeats = Counter(letter for derivative in idle for letter in derivative.letters)
+    repeats = Counter(letter for derivative in vanishing for letter in derivative.letters)
     if claim.relation != "==" or max(repeats.values()) > 1:
         return False
     # The sum of D(log(p[i]), theta) is a score function, whatever p was declared to be.
     distributions = {name for name, variable in goal.variables.items() if variable.distribution}
-    is_a_score = any(each.body.op is Op.LOG or each.letters & distributions for each in idle)
+    is_a_score = any(each.body.op is Op.LOG or each.letters & distributions for each in vanishing)
     through = (Op.ADD, Op.NEG, Op.MUL, Op.DIV) if is_a_score else (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SUM)
     for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
         remains = any(each.letters & repeats.keys() for each in _derivatives(goal, [other]))
-        if not remains and {each.node for each in idle} <= set(_parts(side, through)):
+        if not remains and {each.node for each in vanishing} <= set(_parts(side, through)):
             return True
     return False
 
@@ -218,7 +221,8 @@ def _growing(goal: Goal, suspect: Ambiguity) -> dict[str, Node]:
 
 def _fails_with(goal: Goal, formulas: Mapping[str, Node]) -> bool:
     """Whether the claim has a counterexample once these letters are replaced by their formulas."""
-    scope, values = goal.scope, dict[Node | str, Node](formulas.items())
+    scope = goal.scope
+    values = dict[Node | str, Node](formulas.items())
     parts = list(scope.reach(goal.claim.gap))
     if any(part.op is Op.DERIVATIVE and part.args[1].name in formulas for part in parts):
         return True  # a derivative is taken by one of them too, as in a chain rule

@@ -12,7 +12,8 @@ TABLE_NAMES = [*SERIES, *PRIMITIVES]
 
 def table_entry(name: str) -> Text:
     """One entry, with its conditions."""
-    printer, small = Printer(SCOPE), Printer(SCOPE, small=True)
+    printer = Printer(SCOPE)
+    small = Printer(SCOPE, small=True)
     claims = _claims(name)
     entry: Message | Listing = with_semicolons(
         formula(rf"\displaystyle {printer.claim(claim)}") for claim in claims

@@ -200,7 +200,8 @@ class Block(Displayed):
         """This needs no macros, so that an exported notebook compiles. The PDF has a layout of its own."""
         lines = [to_latex(self.heading()), to_latex(self.setting)]
         for row in self.rows:
-            words, tex = concatenate(row.premise, row.words), " ".join([*row.left, row.relation, *row.right])
+            words = concatenate(row.premise, row.words)
+            tex = " ".join([*row.left, row.relation, *row.right])
             lines.append(rf"{to_latex(words)} $\displaystyle {tex}$ \hfill {to_latex(row.reason)}")
         given = concatenate(self.given, self._plain_foundations)
         lines += [to_latex(self.counterexample), rf"{to_latex(given)} \hfill {to_latex((self.verdict,))}"]

@@ -55,7 +55,8 @@ class Conditions:
     """Finds the conditions of a statement's parts, or of a goal that belongs to no statement."""
 
     def __init__(self, scope: Scope, statement: Statement | None = None) -> None:
-        self.scope, self.printer = scope, Printer(scope, small=True)
+        self.scope = scope
+        self.printer = Printer(scope, small=True)
         self.statement = statement or Statement(())
 
     def of(self, goal: Goal, *between: Node, convention: bool) -> list[Condition]:
@@ -100,7 +101,8 @@ class Conditions:
         found = []
         for index in self.scope.indices.values():
             if index in shown or Variable.fixing(index).entry in shown:
-                name, size = self.printer(index), self.printer(count(index.size))
+                name = self.printer(index)
+                size = self.printer(count(index.size))
                 found.append(
                     Condition(name, r"1 \le ", rf" \le {size}", ", ", subject=name, is_declared=True)
                 )

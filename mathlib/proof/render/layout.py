@@ -45,12 +45,15 @@ def block_of(theorem: Certificate) -> Block:
         block.uses = list(dict.fromkeys(used.label for used in theorem.uses))
         block.trusts = sorted(theorem.trusts)
         block.tables = sorted(frozenset().union(*(step.tables for step in theorem.steps)))
-        block.scope, block.steps = theorem.scope, theorem.steps
+        block.scope = theorem.scope
+        block.steps = theorem.steps
     return _laid_out[theorem]
 
 
 def _derivation(theorem: Certificate) -> Block:
-    scope, steps, (result,) = theorem.scope, theorem.steps, theorem.statement.parts
+    scope = theorem.scope
+    steps = theorem.steps
+    (result,) = theorem.statement.parts
     rows = [
         row(
             scope,
@@ -113,7 +116,8 @@ def _box(theorem: Certificate) -> Block:
 
 
 def _citation(theorem: Certificate) -> Block:
-    scope, said = theorem.scope, prose(theorem.scope, theorem.words)
+    scope = theorem.scope
+    said = prose(theorem.scope, theorem.words)
     verdict = str(Message("block.cited", source=theorem.source))
     if not theorem.statement.parts:
         return Block(
@@ -139,7 +143,8 @@ def definition(scope: Scope, name: str) -> Block:
     defined = scope.definitions.get(name)
     if defined is None or defined.body.op is Op.UNKNOWN:
         raise StatementError(Message("call.no-definition", name=name))
-    inner, claim = scope.inside(defined.head.args), Claim(defined.shown, "==", defined.body)
+    inner = scope.inside(defined.head.args)
+    claim = Claim(defined.shown, "==", defined.body)
     shown = row(inner, claim, "definition", reason=prose(scope, defined.note))
     return Block("definition", None, [shown], Printer(inner).claim(claim))
 

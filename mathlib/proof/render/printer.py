@@ -202,7 +202,8 @@ class Printer:
     def _argument(self, arg: Node, placeholder: re.Match[str]) -> str:
         """An argument, in brackets unless its place in the template already sets it apart."""
         form = placeholder.string
-        before, after = form[: placeholder.start()].rstrip(), form[placeholder.end() :].lstrip()
+        before = form[: placeholder.start()].rstrip()
+        after = form[placeholder.end() :].lstrip()
         if before.endswith("_"):
             return f"{{{self.script(arg)}}}"
         if before.endswith("_{") and after.startswith("}"):
@@ -217,7 +218,9 @@ class Printer:
         """An array argument. A matrix is dotted where A², exp(A) or A + 1 would be read in another sense."""
         body, axes = node, 0
         while body.op is Op.VECTOR:
-            body, axes = body.args[0], axes + (body.args[1] != OUTCOME)
+            body, index = body.args
+            if index != OUTCOME:
+                axes += 1
         dotted = axes > 1 and rank(body) > 1 and not _is_linear(body) and Op.SHORTHAND not in body.ops
         return self._in_style(dotted=dotted).tex(body)
 
@@ -244,7 +247,9 @@ class Printer:
         return Tex(text, SUM)
 
     def _mul(self, node: Node) -> Tex:
-        text, tex, arrays = "", Tex(""), sum(rank(factor) > 0 for factor in node.args)
+        text = ""
+        tex = Tex("")
+        arrays = sum(rank(factor) > 0 for factor in node.args)
         for place, factor in enumerate(node.args, start=1):
             last = place == len(node.args)
             tex = self.operand(factor, PRODUCT, last=last)
@@ -272,7 +277,8 @@ class Printer:
             return Tex(rf"{above.text} \oslash {below.text}", SUM)
         if not self.small:
             return Tex(shrunk(rf"\frac{{{self(top)}}}{{{self(bottom)}}}"), FRACTION)
-        above, below = self.operand(top, PRODUCT, last=False), self.operand(bottom, POWER, last=False)
+        above = self.operand(top, PRODUCT, last=False)
+        below = self.operand(bottom, POWER, last=False)
         return Tex(f"{above.text}/{below.text}", PRODUCT, open=True)
 
     def _pow(self, node: Node) -> Tex:
@@ -286,7 +292,9 @@ class Printer:
         return Tex(rf"\delta_{{{first}{comma}{second}}}")
 
     def _function(self, node: Node) -> Tex:
-        op, name, arg = node.op, node.op.text, uncast(node.args[0])
+        op = node.op
+        name = node.op.text
+        arg = uncast(node.args[0])
         if self._is_matrix(node):
             inside = fence(", ".join(map(self, node.args)))
             return Tex(rf"\operatorname{{{name.lower()}}}_{{\odot}}{inside}", FRACTION)

@@ -23,7 +23,8 @@ class TheoremText:
     """Writes the sentences for one statement."""
 
     def __init__(self, scope: Scope, statement: Statement) -> None:
-        self.statement, self.conditions = statement, Conditions(scope, statement)
+        self.statement = statement
+        self.conditions = Conditions(scope, statement)
         self.printer = self.conditions.printer
         first, *rest = statement.parts
         # These belong to the whole statement. If it says that something exists, they are the first part's.

@@ -33,11 +33,17 @@ def as_meant(scope: Scope, text: str, *, is_list: bool) -> str:
 
 
 def _has_a_bare_comma(text: str) -> bool:
+    """Whether a comma stands outside all brackets."""
     depth = 0
     for mark in re.findall(r"[][(),]", text):
-        depth += (mark in "([") - (mark in ")]")
-        if depth < 0 or (mark == "," and not depth):
-            return not depth
+        if mark in "([":
+            depth += 1
+        elif mark in ")]":
+            depth -= 1
+        elif depth == 0:
+            return True
+        if depth < 0:
+            return False
     return False
 
 

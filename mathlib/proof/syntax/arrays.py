@@ -19,7 +19,9 @@ class Array:
     """
 
     def __init__(self, shape: Shape, at: Callable[..., Node], *, row: bool = False) -> None:
-        self.shape, self.at, self.row = shape, cache(at), row and len(shape) == 1
+        self.shape = shape
+        self.at = cache(at)
+        self.row = row and len(shape) == 1
 
     @property
     def whole(self) -> Node:

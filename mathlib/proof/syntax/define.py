@@ -23,7 +23,8 @@ _ON_ARRAYS = (Form.OF_ARRAYS, Form.NORM, Form.SQUARED_NORM, Form.TRANSPOSE, Form
 def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | None, note: str) -> Scope:
     """Define the head as the body."""
     outer, scope = scope, scope.general
-    head, parser = read_one(head_text), Parser(scope, head_text)
+    head = read_one(head_text)
+    parser = Parser(scope, head_text)
     if head.kind not in ("name", "call", "element"):
         parser.fail(Message("define.head-form"), head)
     names = frozenset(arg.text for arg in head.args)
@@ -86,7 +87,8 @@ def with_function(scope: Scope, text: str) -> Scope:
     ):
         Parser(scope, text).fail(Message("call.function-form"), head)
     entry = given[0].entry
-    call, body = Node(Op.CALL, (entry,), head.text), Node(Op.UNKNOWN, (whole(entry),), head.text)
+    call = Node(Op.CALL, (entry,), head.text)
+    body = Node(Op.UNKNOWN, (whole(entry),), head.text)
     return _with(scope, Definition(call, body, frozenset({head.text}), scope.sizes_in(entry)))
 
 
@@ -187,7 +189,8 @@ def _parameter(parser: Parser, s: Syntax, body: Syntax) -> Node:
 
 def _body(scope: Scope, parameters: list[Node], text: str) -> Array:
     """An array keeps its shape, unless the head has indices that it lacks: then they pick an entry."""
-    source, parser = read_one(text), Parser(scope.inside(parameters), text)
+    source = read_one(text)
+    parser = Parser(scope.inside(parameters), text)
     indices = [parameter for parameter in parameters if parameter.op is Op.INDEX]
     try:
         body = parser.value(source)

@@ -9,6 +9,7 @@ from .operations import Op
 from .tree import ONE, TWO, Form, Node, Spelling, add, apply, div, mul, neg, num, power, ratio, subtract
 
 _CORE = [Op.EXP, Op.LOG, Op.SQRT, Op.ABS, Op.FACTORIAL, Op.SIN, Op.COS, Op.SINH, Op.COSH, Op.TANH, Op.ATANH]
+# To add a function that others can express, give its formula here. See CONTRIBUTING.md.
 _DERIVED: dict[str, Callable[[Node], Node]] = {
     "tan": lambda x: div(apply(Op.SIN, x), apply(Op.COS, x)),
     "cot": lambda x: div(apply(Op.COS, x), apply(Op.SIN, x)),

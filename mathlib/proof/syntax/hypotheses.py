@@ -47,7 +47,8 @@ def with_independence(scope: Scope, texts: Sequence[str]) -> Scope:
     """Assume that all the entries of these random variables are independent."""
     entries = []
     for text in texts:
-        source, parser = read_one(text), Parser(scope.general, text)
+        source = read_one(text)
+        parser = Parser(scope.general, text)
         variable = scope.variables.get(source.text)
         if variable is None or source.text not in scope or OUTCOME not in variable.entry.args:
             parser.fail(Message("assume.independent-not-random"), source)

@@ -49,7 +49,8 @@ class Looks:
         if new in self.owners:
             raise _alike(self.owners[new], name)
 
-        position, opening = bisect_left(self.in_order, new), new.partition(_BLANK)[0]
+        position = bisect_left(self.in_order, new)
+        opening = new.partition(_BLANK)[0]
         by_opening = self.by_opening
         if _BLANK in new:
             by_opening |= {opening: (*by_opening.get(opening, ()), new)}

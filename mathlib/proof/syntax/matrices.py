@@ -77,7 +77,8 @@ def reduced(op: Op, array: Array) -> Node:
 def operation(parser: Names, s: Syntax, name: str, operands: list[Array]) -> Array:
     """A function of whole arrays."""
     first, *rest = operands
-    shape, wholes = first.shape, tuple(operand.whole for operand in operands)
+    shape = first.shape
+    wholes = tuple(operand.whole for operand in operands)
     spelling = Spelling(Form.OF_ARRAYS, wholes, "prod" if name == "Product" else name.lower())
     square = len(shape) == 2 and shape[0] == shape[1]
     match name, len(shape), [len(other.shape) for other in rest]:

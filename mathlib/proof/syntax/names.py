@@ -149,7 +149,8 @@ class Names(ABC):
 
     def _call(self, s: Syntax) -> Array:
         """A definition takes the length of its first array, if it can."""
-        definition, name = self.scope.definitions[s.text], s.text
+        definition = self.scope.definitions[s.text]
+        name = s.text
         pairs = zip(s.args, definition.head.args, strict=False)
         values = {arg: (self.value(arg), slot) for arg, slot in pairs if slot.op is Op.VAR}
         for arg, (value, slot) in values.items():

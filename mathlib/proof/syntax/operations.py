@@ -42,7 +42,9 @@ class Op(Enum):
     def __init__(
         self, text: str, slots: tuple[Slot, ...], sorts: tuple[Sort, Sort], repeated: Slot | None = None
     ) -> None:
-        self.text, self.slots, self.repeated = text, slots, repeated
+        self.text = text
+        self.slots = slots
+        self.repeated = repeated
         self.narrowest, self.widest = sorts
 
     __hash__ = object.__hash__  # Enum's own is written in Python, and every tree is hashed

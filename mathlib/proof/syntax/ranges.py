@@ -26,26 +26,41 @@ def at_most(scope: Scope, facts: Iterable[Claim], low: Node, high: Node) -> bool
     constant = terms.pop(ONE, 0)
     if sum(map(abs, terms.values())) > _MAX_TERMS:
         return False
-    added, taken = list((+terms).elements()), list((-terms).elements())
-    known = [(d, ALLOWED[fact.relation]) for fact in facts if (d := _difference(fact.gap))]
-    atoms = {atom for difference, _ in known for atom in difference[:2]} | {ZERO, *added, *taken}
-    ranged = [claim for atom in atoms for claim in _range(scope, atom)]
-    known += [(d, ALLOWED["<="]) for claim in ranged if (d := _difference(claim.gap))]
-    atoms |= {atom for difference, _ in known for atom in difference[:2]}
-
-    least: dict[tuple[Node, Node], float] = defaultdict(lambda: -math.inf, {(x, x): 0 for x in atoms})
-    for _ in range(3):  # a "!=" tightens a bound only once that bound is known
-        for (x, y, c), signs in known:
-            for pair, edge, way in (((x, y), -c, 1), ((y, x), c, -1)):
-                if -way not in signs or least[pair] == edge:
-                    least[pair] = max(least[pair], edge + (0 not in signs))
-        for via, x, y in product(atoms, repeat=3):
-            least[x, y] = max(least[x, y], least[x, via] + least[via, y])
+    added = list((+terms).elements())
+    taken = list((-terms).elements())
+    least = _least_differences(scope, facts, {ZERO, *added, *taken})
+    # high - low is a sum of differences, once each added atom is paired with one that is taken away.
     pairings = permutations(taken + [ZERO] * (len(added) - len(taken)))
     return any(
         sum(least[pair] for pair in zip_longest(added, others, fillvalue=ZERO)) + constant >= 0
         for others in pairings
     )
+
+
+def _least_differences(
+    scope: Scope, facts: Iterable[Claim], atoms: set[Node]
+) -> dict[tuple[Node, Node], float]:
+    """A lower bound on x - y for each pair of atoms, by the Floyd-Warshall algorithm."""
+    known = _differences(facts)
+    atoms = atoms | {atom for (x, y, _), _signs in known for atom in (x, y)}
+    known += _differences(claim for atom in atoms for claim in _range(scope, atom))
+    atoms |= {atom for (x, y, _), _signs in known for atom in (x, y)}
+
+    least: dict[tuple[Node, Node], float] = defaultdict(lambda: -math.inf, {(x, x): 0 for x in atoms})
+    for _ in range(3):  # a "!=" tightens a bound only once that bound is known
+        for (x, y, c), signs in known:
+            for pair, edge, wrong_sign in (((x, y), -c, -1), ((y, x), c, 1)):
+                if wrong_sign not in signs or least[pair] == edge:
+                    least[pair] = max(least[pair], edge if 0 in signs else edge + 1)
+        for via, x, y in product(atoms, repeat=3):
+            least[x, y] = max(least[x, y], least[x, via] + least[via, y])
+    return least
+
+
+def _differences(claims: Iterable[Claim]) -> list[tuple[Difference, frozenset[int]]]:
+    """The claims that are about one difference, each with the signs that it allows that difference."""
+    found = ((_difference(claim.gap), ALLOWED[claim.relation]) for claim in claims)
+    return [(difference, signs) for difference, signs in found if difference]
 
 
 def _range(scope: Scope, atom: Node) -> Iterator[Claim]:

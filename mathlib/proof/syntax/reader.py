@@ -65,12 +65,15 @@ def read_condition(text: str) -> Syntax:
 
 
 class _Reader:
+    """A recursive-descent parser, with one method for each level of precedence."""
+
     def __init__(self, text: object) -> None:
         if not isinstance(text, str):
             raise StatementError(Message("call.statement-type", type=type(text).__name__))
         if len(text) > MAX_LENGTH:
             raise StatementError(Message("limit.length", limit=MAX_LENGTH), text, MAX_LENGTH)
-        self.text, self.tokens = text, list(tokens(text))[::-1]
+        self.text = text
+        self.tokens = list(tokens(text))[::-1]
         self.last, self.nesting = "", 0
 
     @property
@@ -82,6 +85,7 @@ class _Reader:
         return self.tokens[-1][1]
 
     def take(self, *wanted: str) -> str:
+        """Consume the next token and return it, if it is one of these. Otherwise return ""."""
         if self.token not in wanted:
             return ""
         self.last = self.tokens.pop()[0]
@@ -129,6 +133,7 @@ class _Reader:
         return result
 
     def statement(self, continued: bool) -> tuple[list[Syntax], list[str]]:
+        """Read sides with a relation between each two."""
         if continued and self.token not in ALLOWED:
             raise StatementError(Message("syntax.step-start"), self.text, self.position)
         sides = [] if continued else [self.side(self.choice(self.sum))]
@@ -154,6 +159,7 @@ class _Reader:
         return self.node("if", [condition, first, self.nested(lambda: self.choice(self.sum))], first.position)
 
     def condition(self) -> Syntax:
+        """Read comparisons joined by "and" and "or", of which "and" binds tighter."""
         options = [[self.comparison()]]
         while word := self.take("and", "or"):
             if word == "or":
@@ -162,6 +168,7 @@ class _Reader:
         return self.combine("or", [self.combine("and", parts) for parts in options])
 
     def comparison(self) -> Syntax:
+        """Read a chain of relations, perhaps after "not"."""
         start = self.position
         if self.token == "not" and re.match(r"[\w(]", self.tokens[-2][0]) and self.take("not"):
             return self.node("not", [self.nested(self.comparison)], start)
@@ -173,6 +180,7 @@ class _Reader:
         return self.combine("and", links or [left])
 
     def sum(self) -> Syntax:
+        """Read products joined by + and -."""
         terms = [self.product()]
         while sign := self.take("+", "-"):
             term = self.product()
@@ -180,6 +188,7 @@ class _Reader:
         return self.combine("add", terms)
 
     def product(self) -> Syntax:
+        """Read factors joined by *, / and @, or written side by side."""
         start = self.position
         if self.take("-"):  # -a * b is read as -(a * b), which is how it is printed
             return self.node("neg", [self.nested(self.product)], start)
@@ -210,6 +219,7 @@ class _Reader:
         return power.args[1].kind == "number" and apart and power.args[0].text != "e"
 
     def factor(self) -> Syntax:
+        """Read an atom with its signs, suffixes and exponent."""
         start = self.position
         if sign := self.take("+", "-"):
             operand = self.nested(self.factor)
@@ -239,6 +249,7 @@ class _Reader:
         )
 
     def items(self, closing: str) -> list[Syntax]:
+        """Read expressions with commas between them, up to a closing bracket."""
         found = [self.nested(lambda: self.choice(self.condition))]
         while self.take(",") and self.token != closing:
             found.append(self.nested(lambda: self.choice(self.condition)))
@@ -247,6 +258,7 @@ class _Reader:
         return found
 
     def atom(self) -> Syntax:
+        """Read a number, a name with its arguments, or something in brackets."""
         token, start = self.token, self.position
         if self.take("("):
             items = self.items(")")
@@ -288,7 +300,8 @@ class _Reader:
 
     def root(self, start: int) -> Syntax:
         """√2 or √(x + 1). In √2x and √x² it is not clear where the root ends."""
-        is_bracketed, operand = self.token == "(", self.nested(self.atom)
+        is_bracketed = self.token == "("
+        operand = self.nested(self.atom)
         goes_on = re.fullmatch(rf"{NAME}|\*\*|[(!]", self.token) and self.token not in _KEYWORDS
         if goes_on and not is_bracketed:
             raise StatementError(Message("syntax.ambiguous-root"), self.text, operand.position)
@@ -296,7 +309,8 @@ class _Reader:
 
     def bars(self, start: int) -> Syntax:
         """An absolute value, or within two pairs of bars a norm."""
-        doubled, inside = self.token == "|", self.nested(self.sum)
+        doubled = self.token == "|"
+        inside = self.nested(self.sum)
         if not self.take("|"):
             self.fail(Message("expected.closing-bar"))
         if doubled and inside[:2] == ("call", "Abs"):

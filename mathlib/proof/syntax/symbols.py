@@ -80,9 +80,11 @@ class Symbols:
 
     def _as_typed(self, name: str) -> str:
         if name in self.scope.definitions:
-            slots, brackets = self.scope.definitions[name].head.args, "({})"
+            slots = self.scope.definitions[name].head.args
+            brackets = "({})"
         elif name in self.scope.variables:
-            slots, brackets = self.scope.variables[name].entry.args, "[{}]"
+            slots = self.scope.variables[name].entry.args
+            brackets = "[{}]"
         elif name in ("Sum", "Product") and self._listed_indices:
             return f"{name}(…, {self._listed_indices[0].name})"
         else:

@@ -1,4 +1,4 @@
-"""The inert tree that is proved, searched and typeset. Every operand in it has the right sort."""
+"""The tree that is proved, searched and typeset. Every operand in it has the right sort."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -74,10 +74,12 @@ class Node:
             raise IllFormed(Message("obstacle.operand-count", operation=op.text, count=count))
         args = tuple(map(_fitted, self.args, slots))
         sort = self.sort if op is Op.VAR or op is Op.CALL else op.narrowest
-        for arg in args[:1] if op is Op.WHERE else args:
+        contributing = args[:1] if op is Op.WHERE else args  # its other operands need only be defined
+        for arg in contributing:
             sort = max(sort, arg.sort)
         fields = vars(self)  # the class is frozen
-        fields["args"], fields["sort"] = args, min(sort, op.widest)
+        fields["args"] = args
+        fields["sort"] = min(sort, op.widest)
         fields["_hash"] = hash((op, args, self.name, self.size, self.value))
 
     def __hash__(self) -> int:
@@ -237,6 +239,7 @@ def num(value: int) -> Node:
 
 
 def count(size: Size) -> Node:
+    """A size, as a number."""
     return num(size) if isinstance(size, int) else Node(Op.SIZE, name=size)
 
 
@@ -277,6 +280,7 @@ def var(name: str, *indices: Node, sort: Sort = Sort.REAL) -> Node:
 
 
 def place(number: Node, size: Size) -> Node:
+    """A whole number, as a subscript in a range of this size."""
     return Node(Op.PLACE, (number,), size=size)
 
 
@@ -290,7 +294,9 @@ def by_name(indices: Iterable[Node]) -> list[Node]:
 
 
 ZERO, ONE, TWO = num(0), num(1), num(2)
-INFINITY, IMAGINARY, PI = Node(Op.INFINITY), Node(Op.IMAGINARY), Node(Op.PI)
+INFINITY = Node(Op.INFINITY)
+IMAGINARY = Node(Op.IMAGINARY)
+PI = Node(Op.PI)
 
 # A random variable is an array over outcomes, and E is a sum weighted by their probabilities.
 OUTCOME = Node(Op.INDEX, name="·ω", size="outcomes")

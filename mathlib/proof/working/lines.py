@@ -46,7 +46,8 @@ def split_chain(text: str) -> list[str]:
     sides, _relations = read(text, continued=is_continued)
     signs = [position for token, position in tokens(text) if token in ALLOWED]
     cuts = [0]
-    for side in sides if is_continued else sides[1:]:
+    right_sides = sides if is_continued else sides[1:]
+    for side in right_sides:
         start = min(part.position for part in side.walk())
         cuts.append(max(sign for sign in signs if sign < start))
     return [text[start:end].strip() for start, end in pairwise([*cuts, len(text)])]

@@ -95,7 +95,8 @@ class Setting:
             if "!=" in text:  # whether its ! is a factorial depends on what stands before it
                 parse_claims(scope, text if start else f"{previous} {text}")
             left, links = start or previous, []
-            side, printer = parse_array(scope, left), Printer(scope)
+            side = parse_array(scope, left)
+            printer = Printer(scope)
             for step in steps:
                 claim, side = parse_step(scope, side, step)
                 tex = f"{SIGNS[claim.relation]} {printer(claim.right)}"

@@ -7,6 +7,8 @@ import pytest
 from mathlib.proof import Context
 from tests.proof.helpers import goal_of, kernel_accepts, lines
 
+pytestmark = pytest.mark.slow
+
 EXERCISES = [
     line
     for path in sorted(Path(__file__).with_name("exercises").glob("*.txt"))

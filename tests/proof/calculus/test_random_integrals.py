@@ -6,6 +6,8 @@ from tests.proof.calculus import numeric
 from tests.proof.calculus.numeric import value_of
 from tests.proof.calculus.trial import SCALES, Case, assert_all_refused, assert_right_and_mostly_decided
 
+pytestmark = pytest.mark.slow
+
 WEIGHTS = ["1", "x", "(x - a)", "x**2", "exp(x)"]
 QUARTER_TURNS = [f"{n} * pi / 2" for n in range(-30, 8)]
 STEPS = ["0", "1", "4", "16", "64", "256"]  # at which to cut a long range, for mpmath's sake

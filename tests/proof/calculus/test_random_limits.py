@@ -8,6 +8,8 @@ from tests.proof.calculus import numeric
 from tests.proof.calculus.numeric import mp, value_of
 from tests.proof.calculus.trial import SCALES, Case, assert_all_refused, assert_right_and_mostly_decided
 
+pytestmark = pytest.mark.slow
+
 # Each tends to 0 with its argument.
 SMALL = ["sin({})", "(exp({}) - 1)", "log(1 + {})", "(sqrt(1 + 2 * {}) - 1)", "tanh({})", "sinh({})"]
 SMALL += ["(1 - cos({}))", "(r * {})", "(a * {})", "Abs({})", "((1 + {})**r - 1)", "({} / 10**12)"]

@@ -6,6 +6,8 @@ from tests.proof.calculus import numeric
 from tests.proof.calculus.numeric import value_of
 from tests.proof.calculus.trial import SCALES, Case, assert_all_refused, assert_right_and_mostly_decided
 
+pytestmark = pytest.mark.slow
+
 POLYNOMIALS = ["1", "k", "(k - a)", "k * (k - 1)", "(2 * k + 1)**2"]
 RATIOS = ["(1/2)", "(-2/3)", "(10**-12)", "exp(-r)", "(r / (1 + r))", "(-1 / (1 + r))"]
 

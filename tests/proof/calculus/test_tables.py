@@ -59,6 +59,7 @@ def test_a_series_is_refused_outside_its_region(name, values):
     assert "could not show that" in summed(name, values)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "values"), list(instances(PRIMITIVES, inside=True)))
 def test_an_integral_has_its_value_between_each_two_marks(name, values):
     entry = PRIMITIVES[name]
