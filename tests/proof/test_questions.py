@@ -152,7 +152,7 @@ def test_barring_a_function_bars_its_other_spellings(without, text):
 
 def test_a_symbol_is_offered_with_only_such_arguments_as_are_allowed():
     asked = standard().question("offer", "", "D(log(p(i)), z[j]) * t", using="p q sigma t j Sum")
-    assert asked.using == ["p(j)", "q[j]", "sigma(…)", "t", "j", "Sum(…, j)"]
+    assert list(asked.using) == ["p(j)", "q[j]", "sigma(…)", "t", "j", "Sum(…, j)"]
     assert answer("offer", "t * (delta(i, j) - p(j))").status == "proved"
 
 
