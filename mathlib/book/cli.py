@@ -7,9 +7,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from mathlib.book.commands import environment, jupyter_book
-from mathlib.book.display.figures import PRINTING
-from mathlib.book.kernels import ENCRYPTED
+from mathlib.book.build import build as run_sphinx
 from mathlib.book.lab.start import require_jupyterlab, start, with_values_joined
 from mathlib.book.unpack import sources, unpack
 
@@ -24,17 +22,16 @@ _TEX_ADVICE = (
 
 def build(folder: Path) -> None:
     """Execute every chapter and build the site in DIR/_build/html."""
-    _jupyter_book(folder, "html")
-    print(f"The book is ready. Open {(folder / '_build/html/index.html').as_uri()}")
+    site = run_sphinx(folder, "html", strict=folder == sources())
+    print(f"The book is ready. Open {(site / 'index.html').as_uri()}")
 
 
 def pdf(folder: Path) -> None:
     """Execute every chapter and build DIR/_build/latex/maxent-book.pdf. Needs TeX."""
     if missing := [program for program in ("xelatex", "latexmk") if not shutil.which(program)]:
         sys.exit(f"Cannot find {' or '.join(missing)}. {_TEX_ADVICE}")
-    _jupyter_book(folder, "latex", **{PRINTING: "1"})
+    result = run_sphinx(folder, "latex", strict=folder == sources()) / "maxent-book.pdf"
     print("Typesetting with XeLaTeX...", flush=True)
-    result = folder / "_build/latex/maxent-book.pdf"
     command = [
         "latexmk",
         "-norc",
@@ -54,17 +51,6 @@ def pdf(folder: Path) -> None:
 def lab(folder: Path, *options: str) -> None:
     """Open the chapters in JupyterLab. Further options go to JupyterLab."""
     start(folder, *options)
-
-
-def _jupyter_book(folder: Path, builder: str, **variables: str) -> None:
-    command = jupyter_book(
-        folder, "--builder", builder, "--all", "--warningiserror", "--nitpick", "--keep-going"
-    )
-    if folder != sources():
-        # A reader's libraries may be newer than the pinned ones. Their deprecations must not stop a build.
-        variables["PYTHONWARNINGS"] = "ignore::FutureWarning,ignore::DeprecationWarning"
-    if subprocess.run(command, env=environment(**ENCRYPTED, **variables)).returncode:
-        sys.exit("The book did not build: see the warnings above.")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,10 +7,11 @@ from mathlib.book.browser import runtime
 from mathlib.book.sphinx import (
     api,
     appendices,
+    contents,
     controls,
     derivations,
-    editions,
     maths,
+    notebooks,
     outputs,
     paper,
     scripts,
@@ -24,7 +25,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     """Register each part."""
     for part in (outputs, derivations, appendices, api, maths, site, search, paper, solutions):
         part.setup(app)
-    for part in (controls, scripts, editions):
+    for part in (controls, scripts, contents, notebooks):
         part.setup(app)
     runtime.setup(app)
     # The maths stylesheet and the appendices depend on every page, so every page is always written.

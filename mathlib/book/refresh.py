@@ -3,17 +3,14 @@
 What is stored depends only on the cells' sources and tags, so an unchanged chapter gives no diff.
 """
 
-import os
 import re
 import sys
-import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 
-from mathlib.book.kernels import ENCRYPTED
+from mathlib.book.execution import Job, execute_all, failure_report, longest_first
 
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -28,12 +25,20 @@ def find_notebooks(path: Path) -> list[Path]:
     return sorted(found for found in path.rglob("*.ipynb") if ".ipynb_checkpoints" not in found.parts)
 
 
-def refresh(path: Path) -> None:
-    """Execute a notebook and store its outputs. If a cell fails, raise and leave the file as it was."""
-    notebook = nbformat.read(path, as_version=4)
-    with tempfile.TemporaryDirectory() as folder:
-        client = NotebookClient(notebook, kernel_name="python3", record_timing=False, coalesce_streams=True)
-        client.execute(cwd=folder)
+def refresh(paths: Iterable[Path]) -> str:
+    """Execute notebooks and store their outputs. Leave those that fail as they were, and report on them."""
+    jobs = [Job(path, nbformat.read(path, as_version=4)) for path in paths]
+    for job in jobs:
+        job.notebook.metadata.pop("kernelspec", None)  # so that it runs in "python3"
+    for job in execute_all(longest_first(jobs)):
+        if not job.failures:
+            _normalise(job.notebook)
+            nbformat.write(job.notebook, job.path)
+    return failure_report(jobs)
+
+
+def _normalise(notebook: nbformat.NotebookNode) -> None:
+    """Replace the metadata and the cells' ids, which differ from one editor or run to the next."""
     notebook.metadata = nbformat.from_dict(_METADATA)
     notebook.nbformat_minor = 5
     in_solution = False
@@ -49,22 +54,20 @@ def refresh(path: Path) -> None:
             cell.metadata["jupyter"] = {"source_hidden": True, "outputs_hidden": True}
         elif {"hide-input", "remove-input"} & set(tags):
             cell.metadata["jupyter"] = {"source_hidden": True}
-    nbformat.write(notebook, path)
 
 
-def main(paths: list[str]) -> int:
-    """Refresh every notebook, even after one fails, and return the exit status."""
-    status = 0
-    for path in (found for given in paths for found in find_notebooks(Path(given))):
-        print(path, flush=True)
-        try:
-            refresh(path)
-        except (CellExecutionError, OSError) as error:
-            print(error, file=sys.stderr)
-            status = 1
-    return status
+def main(arguments: list[str]) -> int:
+    """Refresh the notebooks at or below each path, and return the exit status."""
+    paths = [path for argument in arguments for path in find_notebooks(Path(argument))]
+    try:
+        report = refresh(paths)
+    except OSError as error:
+        report = str(error)
+    if report:
+        print(report, file=sys.stderr)
+        return 1
+    return 0
 
 
 if __name__ == "__main__":
-    os.environ.update(ENCRYPTED)
     sys.exit(main(sys.argv[1:]))

@@ -3,7 +3,6 @@ import json
 import nbformat
 import pytest
 import zmq
-from jupyter_client.provisioning import KernelProvisionerFactory
 from nbformat.v4 import new_code_cell, new_notebook
 
 from mathlib.book.refresh import refresh
@@ -25,10 +24,9 @@ def test_a_kernel_is_local_and_is_encrypted_or_says_that_it_is_not(has_curve, tm
     if has_curve and not zmq.has("curve"):
         pytest.skip("this pyzmq has no CURVE")
     monkeypatch.setattr(zmq, "has", lambda feature: has_curve)
-    monkeypatch.setattr(KernelProvisionerFactory.instance(), "default_provisioner_name", "maxent-book")
     path = tmp_path / "a.ipynb"
     nbformat.write(new_notebook(cells=[new_code_cell(DESCRIBE_KERNEL)]), path)
-    refresh(path)
+    assert refresh([path]) == ""
     [output] = nbformat.read(path, 4).cells[0].outputs
     assert json.loads(output.text) == {"encrypted": has_curve, "signed": True, "addresses": ["127.0.0.1"]}
     warned = "without encryption" in capfd.readouterr().err

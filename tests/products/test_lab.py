@@ -86,7 +86,7 @@ def exercise(opened, folder):
     ]
     path = folder / "book/chapters" / f"{uuid.uuid4()}.ipynb"
     nbformat.write(new_notebook(cells=cells), path)
-    refresh(path)
+    assert refresh([path]) == ""
     page = opened(path.name)
     yield page
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient.exceptions import CellExecutionError
 
 from mathlib import theory
 from mathlib.book.refresh import find_notebooks, refresh
@@ -39,5 +38,4 @@ def test_a_wrong_sign_in_a_step_fails_its_chapter(tmp_path):
     del notebook.cells[last + 1 :]
     notebook.cells[last].source = step.sub(r"\1 - ", notebook.cells[last].source, count=1)
     nbformat.write(notebook, tmp_path / "damaged.ipynb")
-    with pytest.raises(CellExecutionError, match=r"step \d+ of .* is false"):
-        refresh(tmp_path / "damaged.ipynb")
+    assert re.search(r"step \d+ of .* is false", refresh([tmp_path / "damaged.ipynb"]))

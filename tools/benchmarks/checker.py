@@ -10,9 +10,8 @@ import tempfile
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
-from mathlib.book.kernels import ENCRYPTED
+from mathlib.book.execution import Job, execute, failure_report
 from mathlib.proof import Context
 from tools.benchmarks.measure import against, best_times, duration, print_table
 
@@ -25,8 +24,9 @@ def kernel_time(cells: list[str]) -> float:
     """The processor time that a new kernel takes to start and run the cells, as in the book's build."""
     cells = [*cells, "import time; print(time.process_time())"]
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
-    with tempfile.TemporaryDirectory() as folder:
-        NotebookClient(notebook, kernel_name="python3").execute(cwd=folder)
+    job = execute(Job(Path("benchmark.ipynb"), notebook))
+    if job.failures:
+        raise RuntimeError(failure_report([job]))
     return float(notebook.cells[-1].outputs[0].text)
 
 
@@ -64,7 +64,6 @@ def time_declarations() -> None:
 
 
 def time_chapters() -> None:
-    os.environ.update(ENCRYPTED)
     rows = (
         chapter_row(path, most)
         for numbers, most in MOST.items()

@@ -11,7 +11,7 @@ from typing import Any
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from tornado.web import HTTPError
 
-from mathlib.book.commands import jupyter_book
+from mathlib.book.build import command
 from mathlib.book.unpack import sources
 
 
@@ -25,9 +25,8 @@ def _written_out() -> dict[bytes, str]:
     """The text of each generated page of the package's own book, by its source."""
     pages = list(filter(is_generated, (sources() / "chapters").rglob("*.md")))
     with tempfile.TemporaryDirectory() as folder:
-        options = ["--builder", "custom", "--custom-builder", "lab", "--path-output", folder]
-        subprocess.run(jupyter_book(sources(), *options), capture_output=True, check=True)
-        built = Path(folder, "_build", "lab")
+        built = Path(folder, "lab")
+        subprocess.run(command(sources(), "lab", built, strict=False), capture_output=True, check=True)
         return {page.read_bytes(): (built / page.relative_to(sources())).read_text("utf-8") for page in pages}
 
 

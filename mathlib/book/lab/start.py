@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from mathlib.book.commands import environment
+from mathlib.book.build import environment
 from mathlib.book.refresh import find_notebooks
 from mathlib.book.unpack import sources
 

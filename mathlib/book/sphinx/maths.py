@@ -43,8 +43,14 @@ def _engine() -> MiniRacer:
     return engine
 
 
+@cache
+def _render(tex: str, display: bool) -> dict[str, str]:
+    """MathJax's "html" for a formula, or its "error". Most formulas appear many times."""
+    return json.loads(_engine().call("typeset", tex, display))
+
+
 def _typeset(tex: str, location: nodes.Node, *, display: bool = False) -> str:
-    result = json.loads(_engine().call("typeset", tex, display))
+    result = _render(tex, display)
     if "error" in result:
         logger.warning("cannot typeset $%s$: %s", tex, result["error"], location=location)
     body = result.get("html", html.escape(tex))
@@ -80,6 +86,7 @@ def _write_assets(app: Sphinx, error: Exception | None) -> None:
     if _engine.cache_info().currsize:
         _engine().close()
         _engine.cache_clear()
+        _render.cache_clear()  # the next engine must see each formula, to write its stylesheet
 
 
 def setup(app: Sphinx) -> None:

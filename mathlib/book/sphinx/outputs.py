@@ -10,7 +10,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
-from mathlib.book.display.figures import FOR_SITE
+from mathlib.book.display.figures import FOR_SITE, PRINTING
 from mathlib.book.display.markup import split_maths
 from mathlib.locale import Text
 
@@ -72,6 +72,7 @@ class BookOutputs(SphinxTransform):
 
 def _tell_the_kernels(app: Sphinx) -> None:
     os.environ[FOR_SITE] = "1" if app.builder.format == "html" else ""
+    os.environ[PRINTING] = "1" if app.builder.format == "latex" else ""
 
 
 def setup(app: Sphinx) -> None:

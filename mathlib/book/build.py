@@ -1,0 +1,73 @@
+"""Run Sphinx on a folder, with Jupyter Book's configuration, and print only progress and warnings."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+
+def environment() -> dict[str, str]:
+    """Variables under which "python3" is this environment's kernel, even if another is registered."""
+    return os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+
+
+def command(folder: Path, builder: str, output: Path, *, strict: bool) -> list[str]:
+    """The command that builds a folder. Its Python reads and writes UTF-8, whatever the system's encoding."""
+    arguments = [str(folder), builder, str(output), "strict" if strict else "lenient"]
+    return [sys.executable, "-P", "-X", "utf8", "-m", "mathlib.book.build", *arguments]
+
+
+def build(folder: Path, builder: str, *, strict: bool) -> Path:
+    """Execute the notebooks, write ``_build/BUILDER`` and return it. On failure, exit and leave no output.
+
+    A failed cell always fails the build. A warning does so only if it is `strict`, as it is in a checkout.
+    """
+    output = folder / "_build" / builder
+    variables = environment()
+    if not strict:
+        # A reader's libraries may be newer than the pinned ones. Keep their deprecations out of the pages.
+        variables["PYTHONWARNINGS"] = "ignore::FutureWarning,ignore::DeprecationWarning"
+    if output.exists():
+        shutil.rmtree(output)
+    succeeded = False
+    try:
+        run = subprocess.run(command(folder, builder, output, strict=strict), env=variables)
+        succeeded = run.returncode == 0
+    finally:
+        if not succeeded:
+            shutil.rmtree(output, ignore_errors=True)
+    if not succeeded:
+        sys.exit(1)
+    return output
+
+
+def main(folder: str, builder: str, output: str, strictness: str) -> None:
+    """Do in this process what `command` describes."""
+    from jupyter_book.sphinx import build_sphinx
+
+    result = build_sphinx(
+        Path(folder),
+        Path(output),
+        doctreedir=Path(output).parent / ".doctrees" / builder,
+        noconfig=True,
+        path_config=Path(folder, "_config.yml"),
+        confoverrides={
+            "external_toc_path": Path(folder, "_toc.yml").as_posix(),
+            "latex_individualpages": False,
+            "nitpicky": True,
+        },
+        builder=builder,
+        freshenv=True,
+        quiet=True,
+        warningiserror=strictness == "strict",
+        keep_going=True,
+    )
+    if isinstance(result, BaseException):
+        sys.exit(1)  # Sphinx has printed it
+    if result != 0:
+        sys.exit("The book did not build: see the warnings above.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
