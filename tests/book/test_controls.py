@@ -1,4 +1,4 @@
-"""A book that cannot check anything shows no control, even with a reader's older table of contents."""
+"""A book that cannot check anything shows no control."""
 
 import shutil
 import subprocess
@@ -9,8 +9,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from mathlib.book.commands import environment
-from mathlib.book.kernels import ENCRYPTED
+from mathlib.book.build import environment
 from mathlib.book.unpack import sources
 
 SETUP = 'from mathlib.proof import Context\nc = Context()\nc.derive("two", "1 + 1", ("== 2", "count"))'
@@ -30,7 +29,8 @@ def folder(tmp_path_factory):
     pages.mkdir(parents=True)
     shutil.copy(sources() / "_config.yml", folder)
     shutil.copy(sources() / "chapters/appendices/workbench.md", pages)
-    toc = "format: jb-book\nroot: chapters/index\nchapters: [file: chapters/appendices/check-your-own]"
+    listed = "file: chapters/appendices/check-your-own, file: chapters/appendices/workbench"
+    toc = f"format: jb-book\nroot: chapters/index\nchapters: [{listed}]"
     (folder / "_toc.yml").write_text(toc)
     (folder / "chapters/references.bib").touch()
     (folder / "chapters/index.md").write_text("# Start\n\nThe [workbench](appendices/workbench.md).\n")
@@ -49,9 +49,7 @@ def folder(tmp_path_factory):
 def build(folder, builder):
     options = ["--builder", builder, "--all", "--warningiserror", "--nitpick"]
     command = [sys.executable, "-c", WITHOUT_RUNTIME, "build", folder, *options]
-    run = subprocess.run(
-        command, env=environment(**ENCRYPTED, REQUIRE_TOOLS=""), capture_output=True, text=True
-    )
+    run = subprocess.run(command, env=environment() | {"REQUIRE_TOOLS": ""}, capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     return folder / "_build" / builder
 

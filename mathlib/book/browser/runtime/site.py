@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import sys
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
@@ -10,7 +11,6 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.errors import ExtensionError
-from sphinx.util import logging
 
 from mathlib.book.browser.runtime.bundle import bundle
 from mathlib.book.browser.runtime.cache import digest
@@ -24,8 +24,6 @@ _MISSING = (
     "The pages cannot check a reader's answers, because {}.\n"
     "To add that, install Node.js 20 or newer with npm, and build again while online. It is fetched once."
 )
-
-logger = logging.getLogger(__name__)
 
 
 def available() -> bool:
@@ -84,7 +82,7 @@ def _write_assets(app: Sphinx, error: Exception | None) -> None:
     if available():
         install(Path(app.outdir, "_static", "checker"))
     else:
-        logger.info(_MISSING.format(_files()), color="yellow")  # a warning would be fatal
+        print(_MISSING.format(_files()), file=sys.stderr)  # a warning would be fatal
 
 
 def setup(app: Sphinx) -> None:
