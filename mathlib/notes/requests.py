@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from mathlib.locale import Audience, Message, use_catalogue
+from mathlib.locale import Audience, Message
 from mathlib.proof import ProofError, StatementError
 from mathlib.proof.recipes import Recipe
 from mathlib.proof.render import phrases, pieces
@@ -16,13 +16,12 @@ from .sheet import Entry, read_afresh, read_sheet
 Reply = dict[str, Any]
 
 
-def _start(messages: dict[str, str] | None = None) -> Reply:
-    if messages is not None:
-        use_catalogue(messages)
+def _ping() -> Reply:
     return {"ready": True}
 
 
 def _replay(recipe: Recipe) -> Reply:
+    """Prove a theorem of the book again. The tests and benchmarks of the runtime use this."""
     return {"verdicts": [row.verdict for row in prove_recipe(recipe).rows]}
 
 
@@ -36,6 +35,7 @@ def _answer(recipe: Recipe, text: str) -> Reply:
 
 
 def _read(text: str, recipe: Recipe | None = None) -> Reply:
+    """Typeset each line of a sheet, and check none. An opened derivation comes with its `recipe`."""
     lines = []
     setting = [recipe.label] if recipe else []
     for entry in read_afresh(text, recipe).entries:
@@ -67,10 +67,13 @@ def _line(entry: Entry, setting: str) -> Reply:
 
 
 def _check(text: str, line: int, recipe: Recipe | None = None) -> Reply:
+    """Judge the claims on one line of a sheet."""
     entries, allowance = read_sheet(text, recipe)
     (entry,) = (entry for entry in entries if entry.line.number == line and entry.links)
-    with allowance:  # the first step of an opened derivation is on line 2
-        ruling = judge_links(entry.links, recipe.steps if recipe else (), position=line - 2)
+    original_steps = recipe.steps if recipe else ()
+    position = line - 2  # the first step of an opened derivation is on line 2
+    with allowance:
+        ruling = judge_links(entry.links, original_steps, position)
     return {"status": ruling.status, "detail": ruling.detail.text(Audience.SHEET)}
 
 
@@ -83,7 +86,7 @@ def _python(text: str) -> Reply:
 
 
 _OPERATIONS: dict[str, Callable[..., Reply]] = {
-    "ping": _start,
+    "ping": _ping,
     "replay": _replay,
     "preview": _preview,
     "answer": _answer,
@@ -107,9 +110,8 @@ def respond(request: str) -> str:
             fields["recipe"] = Recipe.from_json(fields["recipe"])
         reply = _OPERATIONS[operation](**fields)
     except (StatementError, ProofError) as error:
-        reply = {
-            "error": error.words(Audience.ANSWER if operation in ("preview", "answer") else Audience.SHEET)
-        }
+        audience = Audience.ANSWER if operation in ("preview", "answer") else Audience.SHEET
+        reply = {"error": error.words(audience)}
     except Exception as error:  # a page must get a reply, whatever it sent
         reply = {"error": str(Message("sheet.crash", error=type(error).__name__))}
     return json.dumps(reply)

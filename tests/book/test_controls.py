@@ -12,11 +12,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from mathlib.book.build import environment
 from mathlib.book.unpack import sources
 
+pytestmark = pytest.mark.slow
+
 SETUP = 'from mathlib.proof import Context\nc = Context()\nc.derive("two", "1 + 1", ("== 2", "count"))'
 HEADINGS = "# Guide\n\n## From the blackboard to the checker\n\n## Matrices, and the usual functions"
 WITHOUT_RUNTIME = """
-from mathlib.book.runtime import site
-site._files = lambda: "this is a test"
+from mathlib.book.browser.runtime import site
+site._bundle_or_reason = lambda: "this is a test"
 from jupyter_book.cli.main import main
 main()
 """

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import tarfile
+from contextlib import redirect_stderr
 from types import SimpleNamespace
 
 import pytest
@@ -27,15 +28,16 @@ def root(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "user_cache_path", lambda *_, **__: tmp_path / "cache")
     monkeypatch.setenv("PATH", "")
     monkeypatch.delenv("REQUIRE_TOOLS", raising=False)
-    site._files.cache_clear()
+    site._bundle_or_reason.cache_clear()
     yield tmp_path / "cache/runtime"
-    site._files.cache_clear()
+    site._bundle_or_reason.cache_clear()
 
 
 @pytest.fixture
 def calls(monkeypatch):
     """Stand in for npm, Node.js and the sources. The list fills with what is fetched or compiled."""
-    calls, package = [], io.BytesIO()
+    calls = []
+    package = io.BytesIO()
     with tarfile.open(fileobj=package, mode="w:gz") as archive:
         for name in (*pyodide.ENGINE, pyodide.STDLIB):
             archive.addfile(tarfile.TarInfo(f"package/{name}"))
@@ -58,19 +60,22 @@ def calls(monkeypatch):
 
 
 def build(folder, builder="html"):
-    """Build a page two folders deep, and return what Sphinx said."""
+    """Build a page two folders deep, and return what was printed apart from warnings."""
     (folder / "a").mkdir(parents=True)
     (folder / "a/page.rst").write_text("Title\n=====\n")
     options = {"footer_content_items": ["extra-footer.html"], "extra_footer": "Ours."}
     settings = {"extensions": ["mathlib.book.browser.runtime"], "root_doc": "a/page"}
     settings |= {"html_theme": "sphinx_book_theme", "html_theme_options": options}
     (folder / "conf.py").write_text(f"globals().update({json.dumps(settings)})")
-    said, warned = io.StringIO(), io.StringIO()
-    Sphinx(folder, folder, folder / "out", folder / "trees", builder, status=said, warning=warned).build()
+    said = io.StringIO()
+    warned = io.StringIO()
+    with redirect_stderr(said):
+        Sphinx(folder, folder, folder / "out", folder / "trees", builder, status=None, warning=warned).build()
     assert "answers" not in warned.getvalue()
     return said.getvalue()
 
 
+@pytest.mark.slow
 def test_without_npm_a_build_succeeds_and_says_so_once(tmp_path):
     said = build(tmp_path)
     assert said.count("npm is not on PATH") == said.count("install Node.js") == 1
@@ -85,6 +90,7 @@ def test_where_it_is_required_a_build_fails_without_it(tmp_path, monkeypatch):
         build(tmp_path)
 
 
+@pytest.mark.slow
 def test_only_the_site_fetches_it(tmp_path, monkeypatch, calls):
     monkeypatch.setenv("REQUIRE_TOOLS", "1")
     build(tmp_path / "paper", "latex")

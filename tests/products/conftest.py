@@ -1,18 +1,18 @@
 """These tests use what the book's readers use: a browser, JupyterLab, the PDF and the wheel."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
-import threading
 import venv
-from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.products.built import DESKTOP, SITE, SubPath
+from tests.products import firefox, webkit
+from tests.products.built import DESKTOP, SITE, serving
 
 
 @pytest.fixture(scope="session")
@@ -54,17 +54,63 @@ def browser(require):
         yield playwright.chromium.launch(executable_path=path)
 
 
-@pytest.fixture(scope="module", params=["file", "http"])
-def base(request, require):
-    """The address of the built site: on disk, and under a sub-path of a server."""
+@pytest.fixture(scope="session")
+def firefox_downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="session")
+def firefox_tab(require, tmp_path_factory, firefox_downloads):
+    program = require(shutil.which("firefox-esr") or shutil.which("firefox"), "install Firefox")
+    with firefox.launch(program, tmp_path_factory.mktemp("profile"), firefox_downloads) as tab:
+        yield tab
+
+
+@pytest.fixture(scope="session")
+def webkit_tab(require, tmp_path_factory):
+    driver = require(shutil.which("WebKitWebDriver"), "install WebKitWebDriver (Debian's webkit2gtk-driver)")
+    xvfb = require(shutil.which("Xvfb"), "install Xvfb")
+    with webkit.launch(driver, xvfb, tmp_path_factory.mktemp("home")) as tab:
+        yield tab
+
+
+@pytest.fixture(scope="session")
+def axe(require):
+    """The script of axe-core, which checks a page's accessibility."""
+    advice = "run `npm install axe-core`, and set AXE_CORE to its axe.min.js"
+    return require(os.environ.get("AXE_CORE"), advice).read_text("utf-8")
+
+
+@pytest.fixture(scope="session")
+def site(require):
     require(SITE / "index.html", "run `make book` first")
-    if request.param == "file":
-        yield SITE.as_uri() + "/"
-        return
-    with ThreadingHTTPServer(("127.0.0.1", 0), SubPath) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/book/"
-        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def site_with_checker(require):
+    require(SITE / "_static/checker/runtime.js", "run `make book` first, with npm")
+
+
+@pytest.fixture(scope="session")
+def server(site, tmp_path_factory):
+    """The origin of a server that has the site at /book/, as project pages do, and again at /other/."""
+    folder = tmp_path_factory.mktemp("served")
+    for name in ("book", "other"):
+        (folder / name).symlink_to(SITE)
+    with serving(folder) as origin:
+        yield origin
+
+
+@pytest.fixture
+def protocol():
+    """A test reads the site from disk, unless it is parametrised with the protocol "http"."""
+    return "file"
+
+
+@pytest.fixture
+def base(protocol, server):
+    """The address of the built site."""
+    return f"{server}/book/" if protocol == "http" else f"{SITE.as_uri()}/"
 
 
 @pytest.fixture
@@ -76,15 +122,20 @@ def width():
 def page(browser, base, width):
     """A tab that fails its test on a script error, a missing file or a request that leaves the site."""
     context = browser.new_context(base_url=base, viewport={"width": width, "height": 800})
-    tab, faults = context.new_page(), []
+    tab = context.new_page()
+    faults = []
 
     def refuse(route):
         faults.append(f"external request: {route.request.url}")
         route.abort()
 
-    tab.route(lambda url: not url.startswith(base), refuse)
+    def note_error(message):
+        if message.type == "error":
+            faults.append(message.text)
+
+    tab.route(re.compile(f"^(?!{re.escape(base)})"), refuse)
     tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    tab.on("console", note_error)
     yield tab
     context.close()
     assert faults == []

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import os
 
 import pytest
 from playwright.sync_api import expect
@@ -17,38 +16,32 @@ AXE = """async () => {
     return violations.map(v => `${v.id}: ${v.nodes[0].html.slice(0, 200)} ${v.nodes[0].failureSummary}`);
 }"""
 
-on_disk = pytest.mark.parametrize("base", ["file"], indirect=True)
-served = pytest.mark.parametrize("base", ["http"], indirect=True)
+served = pytest.mark.parametrize("protocol", ["http"])
 
 
 def questions(source):
     """The right and the wrong answer to each question of a notebook, by its label."""
     cells = json.loads(source.read_text("utf-8"))["cells"]
-    trees = (ast.parse("".join(cell["source"])) for cell in cells if cell["cell_type"] == "code")
-    calls = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Call))
-    return {
-        call.args[0].value: [
-            ast.literal_eval({each.arg: each.value for each in call.keywords}[name])
-            for name in ("right", "wrong")
-        ]
-        for call in calls
-        if getattr(call.func, "attr", "") == "question"
-    }
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    calls = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
+    found = {}
+    for call in sorted(calls, key=lambda call: call.lineno):
+        if isinstance(call.func, ast.Attribute) and call.func.attr == "question":
+            options = {keyword.arg: keyword.value for keyword in call.keywords}
+            found[call.args[0].value] = ast.literal_eval(options["right"]), ast.literal_eval(options["wrong"])
+    return found
 
 
 ASKED = {
-    name: found
+    name: questions(source)
     for name, source in zip(PAGES, SOURCES, strict=True)
-    if source.suffix == ".ipynb" and (found := questions(source))
+    if source.suffix == ".ipynb" and questions(source)
 }
 
 
-def audit(page, require):
-    """Check the controls as they stand: on a desktop, and on a phone in the dark."""
-    axe = require(
-        os.environ.get("AXE_CORE"), "run `npm install axe-core`, and set AXE_CORE to its axe.min.js"
-    )
-    page.evaluate(axe.read_text("utf-8"))
+def audit(page, axe):
+    """Check the layout and accessibility of the controls, on a phone (dark) and a desktop (light)."""
+    page.evaluate(axe)
     for width, scheme in ((PHONE, "dark"), (DESKTOP, "light")):
         page.set_viewport_size({"width": width, "height": 800})
         page.emulate_media(color_scheme=scheme)
@@ -71,6 +64,7 @@ def submit(control, text):
 
 
 def bench(page, address=WORKBENCH):
+    """Load the workbench afresh, even if only the fragment of its address differs."""
     page.goto("about:blank")
     page.goto(address)
     expect(page.locator("[data-workbench=ready]")).to_be_attached()

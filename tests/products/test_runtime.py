@@ -1,37 +1,35 @@
-"""The checker's runtime in Chromium and Firefox, on a bare page. It needs no built site."""
+"""The checker's runtime in Chromium and Firefox, on a bare page. Only the last test needs the built site."""
 
 import gzip
 import json
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import matplotlib
 import pytest
 
 from mathlib.book.browser import runtime
 from mathlib.book.browser.runtime import site, sources
-from mathlib.book.refresh import find_notebooks
+from mathlib.locale import catalogue
 from mathlib.notes import respond
 from mathlib.proof.recipes import Call, Recipe, WrittenStep
-from tests.products.built import ROOT
-from tests.products.firefox import launch
-from tools.book_steps import blocks_of
+from tests.products.built import PAGES, ROOT, parsed, recipes, serving
+
+pytestmark = pytest.mark.browser
 
 RECIPE = Recipe((Call("positive", ("t",)),), Call("derive", ("b", "log(t)")), (WrittenStep("<= t - 1", ""),))
 STEP = {"op": "replay", "recipe": RECIPE.to_json()}
 PAGE = """<!doctype html><link rel="icon" href="data:,"><script src="checker/runtime.js"></script><script>
+const catalogue = CATALOGUE;
 const progress = [];
 const ask = (request, signal) => maxentRuntime
-    .ask(request, {signal, onProgress: (...news) => progress.push(news)})
-    .catch((error) => `${error.name}: ${error.message}`);
+    .ask(request, {catalogue, signal, onProgress: (...news) => progress.push(news)})
+    .catch((error) => error.key ? [error.key, error.fields] : error.name);
 </script>"""
 
 # In place of mathlib.notes, this runs whatever Python a test sends, and replies with its `result`.
 PROBE = b"""
 import json, sys, time, js
-from mathlib.proof import Context, clock
+from mathlib.locale import Message
+from mathlib.proof import Context
+from mathlib.proof.judging import clock
 
 def endless():
     while True:
@@ -43,7 +41,7 @@ def respond(request):
 """
 HANG = {"code": "js.console.log('hanging'); endless()"}
 CHECK = {"code": "c = Context(); c.positive('t'); result = c.check('log(t) <= t - 1').status"}
-STOPPED = "AbortError: The check was stopped."
+STOPPED = "AbortError"
 
 
 def natively(request):
@@ -59,24 +57,17 @@ def folder(require, tmp_path_factory):
     modules = sources.checker() | {"mathlib/notes/__init__.py": PROBE}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(sources, "checker", lambda: modules)
-        patch.setattr(site, "_files", site._files.__wrapped__)
+        patch.setattr(site, "_bundle_or_reason", site._bundle_or_reason.__wrapped__)
         runtime.install(folder / "probe/checker")
     for name in ("book", "probe"):
-        (folder / name / "index.html").write_text(PAGE)
+        (folder / name / "index.html").write_text(PAGE.replace("CATALOGUE", json.dumps(dict(catalogue()))))
     return folder
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments):
-        pass
 
 
 @pytest.fixture(scope="module")
 def addresses(folder):
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield {"file": folder.as_uri(), "http": f"http://127.0.0.1:{server.server_port}"}
-        server.shutdown()
+    with serving(folder) as origin:
+        yield {"file": folder.as_uri(), "http": origin}
 
 
 @pytest.fixture
@@ -98,7 +89,12 @@ def ask(page, request):
 def requested(page):
     """A list that fills with the addresses that the page and its workers ask for."""
     seen = []
-    page.context.on("request", lambda r: r.url.startswith(("data:", "blob:")) or seen.append(r.url))
+
+    def note(request):
+        if not request.url.startswith(("data:", "blob:")):
+            seen.append(request.url)
+
+    page.context.on("request", note)
     return seen
 
 
@@ -108,7 +104,8 @@ def test_the_download_is_at_most_14_mb(folder):
 
 @pytest.mark.parametrize("scheme", ["file", "http"])
 def test_a_first_check_in_chromium(page, addresses, scheme):
-    seen, base = requested(page), addresses[scheme] + "/book/"
+    seen = requested(page)
+    base = addresses[scheme] + "/book/"
     page.goto(base + "index.html")
     assert seen == [base + "index.html", base + "checker/runtime.js"]
     assert ask(page, STEP) == natively(STEP)
@@ -118,12 +115,11 @@ def test_a_first_check_in_chromium(page, addresses, scheme):
     assert len(set(fractions)) > 20
 
 
+@pytest.mark.weekly  # test_firefox.py uses the runtime on every commit
 @pytest.mark.parametrize("scheme", ["file", "http"])
-def test_a_first_check_in_firefox(require, addresses, scheme, tmp_path):
-    program = require(shutil.which("firefox-esr") or shutil.which("firefox"), "install Firefox")
-    with launch(program, tmp_path, tmp_path) as tab:
-        tab.goto(addresses[scheme] + "/book/index.html")
-        assert tab.evaluate(f"ask({json.dumps(STEP)})") == natively(STEP)
+def test_a_first_check_in_firefox(firefox_tab, addresses, scheme):
+    firefox_tab.goto(addresses[scheme] + "/book/index.html")
+    assert firefox_tab.evaluate(f"ask({json.dumps(STEP)})") == natively(STEP)
 
 
 def test_requests_take_turns_and_one_that_waits_can_be_withdrawn(probe):
@@ -148,14 +144,15 @@ def test_a_check_that_hangs_is_ended_and_the_next_needs_no_download(probe, endin
     probe.clock.install()
     with probe.expect_console_message(lambda message: message.text == "hanging", timeout=120_000):
         probe.evaluate("r => { window.hung = ask(r, (window.control = new AbortController()).signal) }", HANG)
-    seen, [worker] = requested(probe), probe.workers
+    seen = requested(probe)
+    [worker] = probe.workers
     with worker.expect_event("close"):
         if ending == "abort":
             probe.evaluate("control.abort()")  # so the page is not frozen
             assert probe.evaluate("hung") == STOPPED
         else:
             probe.clock.fast_forward(121_000)
-            assert probe.evaluate("hung") == "TimeoutError: The check was stopped after 120 seconds."
+            assert probe.evaluate("hung") == ["page.runtime-timeout", {"seconds": 120}]
     assert ask(probe, CHECK) == "proved"
     assert seen == []
 
@@ -163,7 +160,7 @@ def test_a_check_that_hangs_is_ended_and_the_next_needs_no_download(probe, endin
 @pytest.mark.parametrize("fault", [lambda route: route.abort(), lambda route: route.fulfill(body="")])
 def test_a_failed_download_says_so_and_can_be_tried_again(probe, fault):
     probe.route("**/pieces/*", fault, times=1)
-    assert "could not be downloaded" in ask(probe, CHECK)
+    assert ask(probe, CHECK) == ["page.runtime-download-failed", {}]
     assert ask(probe, CHECK) == "proved"
 
 
@@ -178,9 +175,11 @@ def test_a_download_that_stalls_can_be_stopped_and_tried_again(probe):
     held[0].abort()
 
 
-def test_a_crash_is_reported_and_the_next_check_works(probe):
-    assert ask(probe, {"code": "1 / 0"}) == "Error: The checker failed: ZeroDivisionError: division by zero"
+def test_a_crash_is_reported_and_the_next_worker_checks_and_has_the_messages(probe):
+    crash = ["page.runtime-crashed", {"error": "ZeroDivisionError: division by zero"}]
+    assert ask(probe, {"code": "1 / 0"}) == crash
     assert ask(probe, CHECK) == "proved"
+    assert ask(probe, {"code": "result = str(Message('page.check'))"}) == "Check"
 
 
 def test_a_worker_that_has_lived_an_hour_still_checks_and_keeps_its_time_limit(probe):
@@ -192,20 +191,20 @@ def test_a_worker_that_has_lived_an_hour_still_checks_and_keeps_its_time_limit(p
     assert "limit of 30 seconds" in ask(probe, {"code": "clock.Budget().run(endless, share=0.001)"})
 
 
+@pytest.mark.weekly
+@pytest.mark.usefixtures("site_with_checker")
 def test_every_step_of_the_book_gets_the_same_verdict(page, addresses):
-    """The page works through each chapter while the next is executed here."""
-    matplotlib.use("agg")
+    """The page and this process replay the site's recipes side by side. The site must show those verdicts."""
+    derivations = recipes()["derivations"]
+    requests = {label: {"op": "replay", "recipe": each["recipe"]} for label, each in derivations.items()}
     page.goto(addresses["file"] + "/book/index.html")
-    page.evaluate("window.replies = []")
-    expected = []
-    for path in find_notebooks(ROOT / "chapters"):
-        for block in blocks_of(path):
-            if block.steps:
-                assert block.recipe, f"{block.label} cannot be replayed"
-                expected.append((block.label, {"verdicts": [row.verdict for row in block.rows]}))
-                request = json.dumps({"op": "replay", "recipe": block.recipe.to_json()})
-                page.evaluate("text => { replies.push(ask(JSON.parse(text))) }", request)
-    replies = page.evaluate("Promise.all(replies)")
-    steps = sum(len(reply["verdicts"]) for _, reply in expected)
-    assert steps > 300
-    assert [(*native, got) for native, got in zip(expected, replies, strict=True) if got != native[1]] == []
+    start = "text => { window.replies = JSON.parse(text).map(request => ask(request)) }"
+    page.evaluate(start, json.dumps(list(requests.values())))
+    native = {label: natively(request) for label, request in requests.items()}
+    assert dict(zip(requests, page.evaluate("Promise.all(replies)"), strict=True)) == native
+    assert sum(len(reply["verdicts"]) for reply in native.values()) > 300
+
+    for name in PAGES:
+        for button in parsed(name).find_all(attrs={"data-try": True}):
+            shown = button.find_parent(class_="derivation").find(class_="derivation-mark").text
+            assert all(verdict in shown for verdict in native[button["data-try"]]["verdicts"]), shown

@@ -1,16 +1,13 @@
 """What a reader types is kept, apart from other books and other questions, and can be brought back."""
 
 import re
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from mathlib.notes.language import MAX_CHARACTERS
-from tests.products.built import CHAPTER, SITE
+from tests.products.built import CHAPTER
 from tests.products.controls import (
     ASKED,
     PATIENCE,
@@ -18,20 +15,25 @@ from tests.products.controls import (
     audit,
     bench,
     link_to,
-    on_disk,
     press,
     served,
     status,
     submit,
 )
 
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("site_with_checker")]
+
 # As release 0016e99 wrote it.
 RELEASED_LINK = "#sheet=1.1nho3gs.cmVhbCB4ICAjIM-DCmFzayBEKHheMiwgeCkgdXNpbmcgeA"
 
 
-@pytest.fixture(scope="module", autouse=True)
-def built(require):
-    require(SITE / "_static/checker/runtime.js", "run `make book` first, with npm")
+@pytest.fixture
+def no_checker(page):
+    """Typing would start Python for a preview. Tests of storage alone get a checker that never replies."""
+    page.context.add_init_script("window.maxentRuntime = {ask: () => new Promise(() => {})}")
+
+
+storage_only = pytest.mark.usefixtures("no_checker")
 
 
 def earlier(sheet):
@@ -47,7 +49,7 @@ def opened_step(page):
     return page.locator(".derivation .sheet")
 
 
-@on_disk
+@storage_only
 def test_a_link_carries_a_sheet_and_replaces_the_readers_own_only_if_asked(page):
     theirs = "real σ  # 梯度 </textarea><script>throw 1</script>"
     link = link_to(page, theirs)
@@ -72,7 +74,7 @@ def test_a_link_carries_a_sheet_and_replaces_the_readers_own_only_if_asked(page)
     expect(area).to_have_value("from another tab")
 
 
-@on_disk
+@storage_only
 def test_a_bad_link_gets_a_message_and_loses_nothing(page):
     link = link_to(page, "#" * MAX_CHARACTERS)
     expect(bench(page, link).locator("textarea")).to_have_value("#" * MAX_CHARACTERS)
@@ -89,7 +91,6 @@ def test_a_bad_link_gets_a_message_and_loses_nothing(page):
         expect(sheet.locator("textarea")).to_have_value("mine")
 
 
-@on_disk
 @pytest.mark.parametrize(
     ("stored", "message", "is_kept"),
     [
@@ -100,6 +101,7 @@ def test_a_bad_link_gets_a_message_and_loses_nothing(page):
     ],
     ids=range(4),
 )
+@storage_only
 def test_a_bad_saved_answer_gets_a_message_and_loses_no_other(page, base, stored, message, is_kept):
     bad, good, *_ = ASKED[CHAPTER]
     page.goto(CHAPTER)
@@ -114,7 +116,6 @@ def test_a_bad_saved_answer_gets_a_message_and_loses_no_other(page, base, stored
     assert (page.evaluate("key => localStorage[key]", key + bad) == stored) == is_kept
 
 
-@on_disk
 @pytest.mark.parametrize(
     "fault",
     [
@@ -129,6 +130,7 @@ def test_a_bad_saved_answer_gets_a_message_and_loses_no_other(page, base, stored
     ],
     ids=["full", "forbidden"],
 )
+@storage_only
 def test_storage_that_fails_is_reported(page, fault):
     page.add_init_script(fault)
     sheet = bench(page)
@@ -136,8 +138,8 @@ def test_storage_that_fails_is_reported(page, fault):
     expect(sheet.get_by_role("alert")).to_contain_text("will not survive a reload")
 
 
-@on_disk
-def test_a_sheet_that_is_replaced_or_typed_over_can_be_brought_back(page, require):
+@storage_only
+def test_a_sheet_that_is_replaced_or_typed_over_can_be_brought_back(page, axe):
     sheet = bench(page)
     area = sheet.locator("textarea")
     expect(sheet.locator(".sheet-shelf")).to_be_hidden()
@@ -148,7 +150,7 @@ def test_a_sheet_that_is_replaced_or_typed_over_can_be_brought_back(page, requir
 
     sheet = bench(page)
     expect(earlier(sheet)).to_have_text([re.compile("my second"), re.compile("my first <b>sheet</b>")])
-    audit(page, require)
+    audit(page, axe)
     press(earlier(sheet).first, "Open")
     press(sheet, "Replace mine with this")
     expect(bench(page).locator("textarea")).to_have_value("my second")
@@ -161,7 +163,7 @@ def test_a_sheet_that_is_replaced_or_typed_over_can_be_brought_back(page, requir
     expect(sheet.locator(".sheet-shelf")).to_be_hidden()
 
 
-@on_disk
+@storage_only
 def test_work_on_an_example_outlasts_leaving_the_page(page):
     sheet = bench(page)
     press(sheet, "Hypotheses")
@@ -174,13 +176,13 @@ def test_work_on_an_example_outlasts_leaving_the_page(page):
     expect(sheet.locator("textarea")).to_have_value("real x\nx = x")
 
 
-@on_disk
+@storage_only
 def test_a_sheet_too_long_to_check_is_still_kept(page):
     bench(page).locator("textarea").fill("#" * (MAX_CHARACTERS + 1))
     expect(bench(page).locator("textarea")).to_have_value("#" * (MAX_CHARACTERS + 1))
 
 
-@on_disk
+@storage_only
 def test_a_changed_step_says_so_and_survives_a_reset_and_another_tab(page):
     other = opened_step(page.context.new_page())
     sheet = opened_step(page)
@@ -204,15 +206,14 @@ def test_a_changed_step_says_so_and_survives_a_reset_and_another_tab(page):
     expect(earlier(other).first).to_contain_text("1 = 1 + 0")
 
 
-@on_disk
-def test_a_link_to_a_question_opens_at_its_box_and_keeps_its_own_answer(page, require):
+def test_a_link_to_a_question_opens_at_its_box_and_keeps_its_own_answer(page, axe):
     square, cube = (link_to(page, f"real x\nlet f = x^{n}\nask D(f, x) using x") for n in (2, 3))
     sheet = bench(page, square)
     box = sheet.locator("[data-answer]")
     expect(box).to_be_visible(timeout=PATIENCE)
     expect(sheet.locator("textarea")).to_be_hidden()
     assert "Right" in submit(box, "2x")
-    audit(page, require)
+    audit(page, axe)
 
     page.goto(cube)
     expect(box.locator("input")).to_have_value("", timeout=PATIENCE)
@@ -227,26 +228,21 @@ def test_a_link_to_a_question_opens_at_its_box_and_keeps_its_own_answer(page, re
     expect(status(box)).to_be_empty()
 
 
-def test_two_books_on_one_origin_keep_their_own_work(browser, tmp_path):
+@served
+@storage_only
+def test_two_books_on_one_origin_keep_their_own_work(page, server):
     label = next(iter(ASKED[CHAPTER]))
-    for name in ("first", "second"):
-        (tmp_path / name).symlink_to(SITE)
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_context() as context:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        tab, origin = context.new_page(), f"http://127.0.0.1:{server.server_port}"
-        for name in ("first", "second"):
-            bench(tab, f"{origin}/{name}/{WORKBENCH}").locator("textarea").fill(name)
-            tab.goto(f"{origin}/{name}/{CHAPTER}")
-            tab.locator(f"[data-answer={label}] input").fill(name)
-            tab.wait_for_function(
-                "name => Object.values(localStorage).filter(v => v.includes(name))[1]", arg=name
-            )
-        for name in ("first", "second"):
-            expect(bench(tab, f"{origin}/{name}/{WORKBENCH}").locator("textarea")).to_have_value(name)
-            tab.goto(f"{origin}/{name}/{CHAPTER}")
-            expect(tab.locator(f"[data-answer={label}] input")).to_have_value(name)
-        server.shutdown()
+    tab = page.context.new_page()  # `page` itself may not leave the first book
+    for name in ("book", "other"):
+        bench(tab, f"{server}/{name}/{WORKBENCH}").locator("textarea").fill(f"in {name}")
+        tab.goto(f"{server}/{name}/{CHAPTER}")
+        tab.locator(f"[data-answer={label}] input").fill(f"in {name}")
+        both_are_saved = "text => Object.values(localStorage).filter(v => v.includes(text)).length === 2"
+        tab.wait_for_function(both_are_saved, arg=f"in {name}")
+    for name in ("book", "other"):
+        expect(bench(tab, f"{server}/{name}/{WORKBENCH}").locator("textarea")).to_have_value(f"in {name}")
+        tab.goto(f"{server}/{name}/{CHAPTER}")
+        expect(tab.locator(f"[data-answer={label}] input")).to_have_value(f"in {name}")
 
 
 @served

@@ -1,16 +1,42 @@
 """The built site, in Chromium: on a desktop and a phone, from disk and from a sub-path of a server."""
 
-import os
 import re
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlencode, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.products.built import CHAPTER, DESKTOP, IN_VIEW, LAYOUT, PAGES, PHONE, ROOT, SITE, SOURCES
+from tests.products.built import (
+    CHAPTER,
+    DESKTOP,
+    IN_VIEW,
+    LAYOUT,
+    PAGES,
+    PHONE,
+    ROOT,
+    SITE,
+    SOURCES,
+    parsed,
+    weekly_except,
+)
+from tests.products.firefox import eventually
+
+pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("site")]
+
+# Every commit tries each width and each protocol. The weekly run tries them the other way round too.
+in_each_setting = pytest.mark.parametrize(
+    ("width", "protocol"),
+    [
+        (DESKTOP, "http"),
+        (PHONE, "file"),
+        pytest.param(DESKTOP, "file", marks=pytest.mark.weekly),
+        pytest.param(PHONE, "http", marks=pytest.mark.weekly),
+    ],
+)
+at_each_width = pytest.mark.parametrize("width", [DESKTOP, PHONE])
+on_each_protocol = pytest.mark.parametrize("protocol", ["file", "http"])
+on_a_phone = pytest.mark.parametrize("width", [PHONE])
 
 ASSET_BUDGET = 1_110_000
 
@@ -27,30 +53,19 @@ AXE = """async () => {
 }"""
 
 
-@pytest.fixture(scope="module", autouse=True)
-def built(require):
-    require(SITE / "index.html", "run `make book` first")
-
-
-@pytest.fixture(params=[DESKTOP, PHONE])
-def width(request):
-    return request.param
-
-
-def unfold(page):
+def accessibility_faults(page, axe):
     page.evaluate("document.querySelectorAll('article details').forEach(box => box.open = true)")
     page.evaluate("document.fonts.ready.then(() => new Promise(requestAnimationFrame)).then(() => {})")
     # A box fades in, and until it has, its text is paler than it will be.
     page.evaluate("Promise.allSettled(document.getAnimations().map(fade => fade.finished)).then(() => {})")
+    page.evaluate(axe)
+    return page.evaluate(AXE)
 
 
-@cache
-def parsed(path):
-    return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
-
-
+@in_each_setting
 @pytest.mark.parametrize("name", PAGES)
-def test_a_page_is_light_steady_and_well_laid_out(page, base, name):
+def test_a_page_is_light_steady_well_laid_out_and_accessible(page, base, width, protocol, name, axe):
+    """Loading a page is slow, so one load serves all of these checks."""
     loaded = set()
     page.on("request", lambda request: loaded.add(urlsplit(request.url.removeprefix(base)).path))
     page.goto(name)
@@ -58,6 +73,9 @@ def test_a_page_is_light_steady_and_well_laid_out(page, base, name):
     assert page.evaluate(SHIFT) < 0.1  # the Web Vitals bound for a good cumulative layout shift
     assert page.evaluate(LAYOUT) == []
     assert 0 < sum((SITE / path).stat().st_size for path in loaded - {name}) <= ASSET_BUDGET
+    if (width, protocol) == (DESKTOP, "http"):
+        expect(page.locator("html")).to_have_attribute("data-theme", "light")
+        assert accessibility_faults(page, axe) == []
 
     for slider in page.locator(".slider").all():
         views = set()
@@ -71,50 +89,43 @@ def test_a_page_is_light_steady_and_well_laid_out(page, base, name):
         assert len(views) > 1
 
 
-@pytest.mark.parametrize("name", PAGES)
-@pytest.mark.parametrize(("width", "scheme"), [(DESKTOP, "light"), (PHONE, "dark")], indirect=["width"])
-@pytest.mark.parametrize("base", ["file"], indirect=True)
-def test_a_page_is_accessible(page, scheme, name, require):
-    axe = require(
-        os.environ.get("AXE_CORE"), "run `npm install axe-core`, and set AXE_CORE to its axe.min.js"
-    )
-    page.emulate_media(color_scheme=scheme)
+@on_a_phone
+@pytest.mark.parametrize("name", weekly_except(CHAPTER, PAGES))
+def test_a_page_is_accessible_on_a_phone_in_the_dark_theme(page, name, axe):
+    page.emulate_media(color_scheme="dark")
     page.goto(name)
-    expect(page.locator("html")).to_have_attribute("data-theme", scheme)
-    unfold(page)
-    page.evaluate(axe.read_text(encoding="utf-8"))
-    assert page.evaluate(AXE) == []
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert accessibility_faults(page, axe) == []
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_every_internal_link_leads_somewhere(name):
-    links = [urlsplit(link["href"]) for link in parsed(SITE / name).select("a[href]")]
-    assert links
-    for link in links:
-        if link.scheme or link.path.endswith(
-            "maxent-book.pdf"
-        ):  # the PDF joins the site when it is published
-            continue
-        target = ((SITE / name).parent / unquote(link.path)).resolve() if link.path else SITE / name
-        assert target.is_file(), link.geturl()
-        assert not link.fragment or unquote(link.fragment) in ids(target), link.geturl()
+def test_every_internal_link_leads_somewhere():
+    ids = {name: {element["id"] for element in parsed(name).find_all(id=True)} for name in PAGES}
+    for name in PAGES:
+        links = [urlsplit(link["href"]) for link in parsed(name).find_all("a", href=True)]
+        assert links, name
+        for link in links:
+            if link.scheme:
+                continue
+            if link.path.endswith("maxent-book.pdf"):  # it joins the site when that is published
+                continue
+            target = ((SITE / name).parent / unquote(link.path)).resolve() if link.path else SITE / name
+            assert target.is_file(), (name, link.geturl())
+            if link.fragment:
+                assert unquote(link.fragment) in ids[target.relative_to(SITE).as_posix()], (
+                    name,
+                    link.geturl(),
+                )
 
 
-@cache
-def ids(path):
-    return {element["id"] for element in parsed(path).select("[id]")}
-
-
-@pytest.mark.parametrize(
-    "source", [path for path in SOURCES if path.suffix == ".ipynb"], ids=lambda p: p.stem
-)
-def test_the_download_button_gives_the_notebook(source):
+def test_each_download_button_gives_its_notebook():
     # The build runs each notebook in an empty folder, so this file runs anywhere.
-    path = SITE / source.relative_to(ROOT).with_suffix(".html")
-    button = parsed(path).select_one("a.btn-download-source-button")
-    assert (path.parent / button["href"]).read_bytes() == source.read_bytes()
+    for name, source in zip(PAGES, SOURCES, strict=True):
+        if source.suffix == ".ipynb":
+            button = parsed(name).find("a", class_="btn-download-source-button")
+            assert ((SITE / name).parent / button["href"]).read_bytes() == source.read_bytes(), name
 
 
+@in_each_setting
 def test_the_front_door_and_the_menu_lead_to_a_chapter(page):
     page.goto("index.html")
     page.wait_for_url("**/chapters/index.html")
@@ -124,28 +135,33 @@ def test_the_front_door_and_the_menu_lead_to_a_chapter(page):
     page.wait_for_url(f"**/{CHAPTER}")
 
 
+@in_each_setting
 def test_search_finds_a_chapter(page):
     page.goto(CHAPTER)
-    expect(
-        page.locator(".search-button__button:visible").and_(page.locator(":not(.bd-sidebar *)"))
-    ).to_have_count(int(page.viewport_size["width"] == PHONE))
+    outside_the_menu = page.locator(".search-button__button:not(.bd-sidebar *):visible")
+    expect(outside_the_menu).to_have_count(1 if page.viewport_size["width"] == PHONE else 0)
     page.locator(".search-button__button:visible").last.click()
     page.locator("input[type=search]:visible").fill("temperature")
     page.keyboard.press("Enter")
     expect(page.locator(f"ul.search a[href*='{Path(CHAPTER).name}']").first).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    "box", ["details.solution", ".cell > details.hide", ".derivation-notes > details.hide", ".derivation-all"]
-)
-def test_solutions_code_and_hypotheses_unfold_from_the_keyboard(page, box):
+@in_each_setting
+def test_solutions_code_and_hypotheses_unfold_from_the_keyboard(page):
     page.goto(CHAPTER)
-    content = page.locator(f"{box} > summary + *").first
-    expect(content).to_be_hidden()
-    page.locator(f"{box} > summary").first.press("Enter")
-    expect(content).to_be_visible()
+    for box in (
+        ".derivation-all",
+        ".derivation-notes > details.hide",
+        ".cell > details.hide",
+        "details.solution",
+    ):
+        content = page.locator(f"{box} > summary + *").first
+        expect(content).to_be_hidden()
+        page.locator(f"{box} > summary").first.press("Enter")
+        expect(content).to_be_visible()
 
 
+@in_each_setting
 def test_a_permalink_brings_its_derivation_into_view(page):
     page.goto(CHAPTER)
     anchor = page.locator(".permalink:visible").last.get_attribute("href")
@@ -153,15 +169,12 @@ def test_a_permalink_brings_its_derivation_into_view(page):
     expect(page.locator(f"[data-derivation='{anchor[1:]}']")).to_be_in_viewport()
 
 
+@in_each_setting
 def test_a_slider_prints_as_a_still(page):
     page.goto(CHAPTER)
     page.emulate_media(media="print")
     expect(page.locator(".slider svg").first).to_be_visible()
     expect(page.locator(".slider input").first).to_be_hidden()
-
-
-on_disk = pytest.mark.parametrize("base", ["file"], indirect=True)
-on_a_phone = pytest.mark.parametrize("width", [PHONE], indirect=True)
 
 
 def search(page, query):
@@ -170,6 +183,7 @@ def search(page, query):
 
 
 @on_a_phone
+@pytest.mark.parametrize("protocol", weekly_except("file", ["file", "http"]))
 @pytest.mark.parametrize(
     ("query", "where"),
     [("Jacobians", CHAPTER), ("梯度", "notation"), ("似然", "notation"), ("fit_table", "api")],
@@ -182,12 +196,23 @@ def test_a_search_hit_opens_at_its_match(page, query, where):
     expect(page.locator("mark")).to_have_count(0)
 
 
-@on_disk
+@pytest.mark.parametrize(
+    ("fixture", "protocol"), [("firefox_tab", "file"), ("firefox_tab", "http"), ("webkit_tab", "http")]
+)
+def test_a_search_hit_opens_at_its_match_in_other_browsers(request, fixture, base):
+    tab = request.getfixturevalue(fixture)
+    tab.goto(base + "search.html?q=Jacobian")
+    tab.click("ul.search a")
+    eventually(lambda: tab.evaluate(f"[...document.querySelectorAll('article mark')].some({IN_VIEW})"))
+    assert tab.evaluate("scrollY") > 800
+
+
+@at_each_width
 def test_a_search_hit_opens_the_solution_that_holds_it(page):
     def words(element):
         return set(re.findall("[a-z]{7,}", element.text.lower()))
 
-    exercises = parsed(SITE / CHAPTER).select_one("#exercises")
+    exercises = parsed(CHAPTER).select_one("#exercises")
     stated = " ".join(box.text for box in exercises.select(".exercise")).lower()
     word = min(
         word for word in words(exercises.select_one(".solution > section > p")) if word[:4] not in stated
@@ -197,7 +222,6 @@ def test_a_search_hit_opens_the_solution_that_holds_it(page):
     expect(page.locator(".solution[open]")).to_have_count(1)
 
 
-@on_disk
 @on_a_phone
 def test_words_from_the_address_stay_text(page):
     words = "<b id=made>softmax</b> (.*["
@@ -209,7 +233,7 @@ def test_words_from_the_address_stay_text(page):
     expect(page.locator("#made")).to_have_count(0)
 
 
-@on_disk
+@at_each_width
 def test_the_search_icon_is_clear_of_the_text(page):
     search(page, "softmax")
     icon, field = (
@@ -219,21 +243,20 @@ def test_the_search_icon_is_clear_of_the_text(page):
 
 
 def test_each_term_of_the_glossary_links_to_its_chapter():
-    rows = parsed(SITE / "chapters/appendices/notation.html").select("table")[-1].select("tbody tr")
+    rows = parsed("chapters/appendices/notation.html").select("table")[-1].select("tbody tr")
     assert rows
     for cell in (row.select("td")[-1] for row in rows):
         assert [int(link["href"][3:5]) for link in cell.select("a")] == list(map(int, cell.text.split(",")))
 
 
-@on_disk
+@at_each_width
 @pytest.mark.parametrize("target", [".solution [data-derivation]", "details.solution"])
 def test_a_link_opens_the_solution_that_it_leads_to(page, target):
-    anchor = parsed(SITE / CHAPTER).select_one(target).find_previous_sibling("span")["id"]
+    anchor = parsed(CHAPTER).select_one(target).find_previous_sibling("span")["id"]
     page.goto(f"{CHAPTER}#{anchor}")
     expect(page.locator(".solution[open]")).to_be_in_viewport()
 
 
-@on_disk
 @on_a_phone
 def test_the_contents_drawer_closes_after_a_tap(page):
     page.goto(CHAPTER)
@@ -243,7 +266,7 @@ def test_the_contents_drawer_closes_after_a_tap(page):
     expect(page.locator("#temperature > h2")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("width", [DESKTOP], indirect=True)
+@on_each_protocol
 def test_the_download_button_saves_the_notebook(page):
     page.goto(CHAPTER)
     page.locator(".dropdown-download-buttons > button").click()
@@ -254,7 +277,6 @@ def test_the_download_button_saves_the_notebook(page):
     assert download.value.path().read_bytes() == source.read_bytes()
 
 
-@on_disk
 @on_a_phone
 def test_a_page_prints_light_and_whole_and_is_then_as_it_was(page):
     state = """() => [getComputedStyle(document.querySelector("article p")).color,
@@ -272,7 +294,7 @@ def test_a_page_prints_light_and_whole_and_is_then_as_it_was(page):
 
 
 def test_the_landing_page_has_a_slider_and_a_checked_derivation():
-    article = parsed(SITE / "chapters/index.html").article
+    article = parsed("chapters/index.html").article
     assert article.select(".slider input")
     [derivation] = article.select("[data-derivation]")
     assert {row["data-step"] for row in derivation.select("[data-step]")} == {"proved"}

@@ -1,37 +1,24 @@
-"""The built site in WebKit, which is what an iPhone uses: reading, search, and an answer box."""
-
-import shutil
+"""The built site in WebKit, which is what an iPhone uses: layout, a solution, and an answer box."""
 
 import pytest
 
-from tests.products.built import CHAPTER, IN_VIEW, LAYOUT, PAGES, PHONE
-from tests.products.controls import ASKED
-from tests.products.firefox import eventually
-from tests.products.webkit import ENTER, launch
+from tests.products.built import CHAPTER, LAYOUT, PAGES, PHONE, weekly_except
+from tests.products.controls import ASKED, served
+from tests.products.webkit import ENTER
 
-pytestmark = pytest.mark.parametrize("base", ["http"], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def tab(require, tmp_path_factory):
-    driver = require(shutil.which("WebKitWebDriver"), "install WebKitWebDriver (Debian's webkit2gtk-driver)")
-    xvfb = require(shutil.which("Xvfb"), "install Xvfb")
-    with launch(driver, xvfb, tmp_path_factory.mktemp("home")) as tab:
-        yield tab
+pytestmark = [pytest.mark.browser, served]
 
 
-@pytest.mark.parametrize("name", PAGES)
+@pytest.fixture
+def tab(webkit_tab):
+    return webkit_tab
+
+
+@pytest.mark.parametrize("name", weekly_except(CHAPTER, PAGES))
 def test_a_page_is_well_laid_out_on_a_phone(tab, base, name):
     tab.goto_in_frame(base + name, PHONE)
     assert tab.evaluate("innerWidth") == PHONE
     assert tab.evaluate(f"({LAYOUT})()") == []
-
-
-def test_a_search_hit_opens_at_its_match(tab, base):
-    tab.goto(base + "search.html?q=Jacobian")
-    tab.click("ul.search a")
-    eventually(lambda: tab.evaluate(f"[...document.querySelectorAll('article mark')].some({IN_VIEW})"))
-    assert tab.evaluate("scrollY") > 800
 
 
 def test_a_solution_unfolds(tab, base):
@@ -56,7 +43,7 @@ def test_a_box_marks_a_wrong_and_a_right_answer_and_remembers_the_last(tab, base
     assert verdict("proved").startswith("✓ Right")
     tab.element(f"{box} .answer-preview mjx-container")
 
-    tab.goto(base + "chapters/preface.html")
+    tab.goto("about:blank")
     tab.goto(base + CHAPTER)
     tab.click(f"{box} input")
     assert verdict("proved").startswith("✓ Right")

@@ -14,6 +14,7 @@ import matplotlib
 from playwright.sync_api import sync_playwright
 
 from mathlib.book.browser import runtime
+from mathlib.locale import catalogue
 from tools.benchmarks.measure import against, duration, print_table
 from tools.book_steps import blocks_of
 
@@ -23,7 +24,7 @@ ROUNDS = 3
 # Each gives the seconds that every request took. The first includes starting, and loading the checker.
 NATIVE = """
 import json, sys, time
-from mathlib.page import respond
+from mathlib.notes import respond
 times, before = [], float(sys.argv[1])
 for request in json.load(sys.stdin):
     assert "verdicts" in json.loads(respond(json.dumps(request)))
@@ -31,11 +32,11 @@ for request in json.load(sys.stdin):
     before = time.time()
 print(json.dumps(times))
 """
-IN_PAGE = """async (text) => {
+IN_PAGE = """async ([text, catalogue]) => {
     const times = [];
     for (const request of JSON.parse(text)) {
         const before = performance.now();
-        const reply = await maxentRuntime.ask(request);
+        const reply = await maxentRuntime.ask(request, {catalogue});
         if (!reply.verdicts) throw new Error(reply.error);
         times.push((performance.now() - before) / 1000);
     }
@@ -54,7 +55,7 @@ def page_times(requests: str, page: Path) -> list[float]:
         program = shutil.which("chromium") or shutil.which("chromium-browser")
         tab = playwright.chromium.launch(executable_path=program).new_page()
         tab.goto(page.as_uri())
-        return tab.evaluate(IN_PAGE, requests)
+        return tab.evaluate(IN_PAGE, [requests, dict(catalogue())])
 
 
 def run() -> None:
@@ -71,15 +72,20 @@ def run() -> None:
         page = Path(folder, "index.html")
         page.write_text('<!doctype html><script src="runtime.js"></script>')
         rounds = [(page_times(requests, page), native_times(requests)) for _ in range(ROUNDS)]
-    ours, native = (list(map(min, *times)) for times in zip(*rounds, strict=True))
+    page_rounds, native_rounds = zip(*rounds, strict=True)
+    in_page = [min(times) for times in zip(*page_rounds, strict=True)]
+    native = [min(times) for times in zip(*native_rounds, strict=True)]
 
     def median_step(times: list[float]) -> float:
         """The steps of one derivation share its time equally."""
-        return statistics.median(t / n for t, n in zip(times[1:], lengths[1:], strict=True) for _ in range(n))
+        step_times = []
+        for seconds, steps in zip(times[1:], lengths[1:], strict=True):
+            step_times += [seconds / steps] * steps
+        return statistics.median(step_times)
 
     cases = [
-        ("first verdict", ours[0], native[0], 6),
-        (f"median of {sum(lengths[1:])} steps", median_step(ours), median_step(native), 3),
+        ("first verdict", in_page[0], native[0], 6),
+        (f"median of {sum(lengths[1:])} steps", median_step(in_page), median_step(native), 3),
     ]
     print_table(
         f"Checking in the page, after {size / 1e6:.1f} MB gzipped",

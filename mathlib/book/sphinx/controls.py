@@ -13,12 +13,8 @@ from mathlib.book.browser import runtime
 from mathlib.book.sphinx import markup
 from mathlib.book.sphinx.mime import outputs_of_type
 from mathlib.book.sphinx.outputs import rich_text
+from mathlib.locale import Message
 from mathlib.proof.render import WITH_RECIPES, Asked, Block
-
-_NO_WORKBENCH = (
-    "This copy of the book was built without the checker that runs in the page. "
-    "To add it, install Node.js 20 or newer with npm, and build the book again while online."
-)
 
 logger = logging.getLogger(__name__)
 
@@ -49,30 +45,45 @@ class IndexQuestions(SphinxTransform):
 
 
 class Controls(SphinxPostTransform):
-    """A question that follows an exercise joins it as a box. With no box, the exercise says it all."""
+    """Turn questions into answer boxes, and the workbench's placeholder into the workbench."""
 
     default_priority = 650
 
     def run(self, **kwargs: Any) -> None:
-        live = is_live(self.app)
-        for words in [each for each in self.document.findall(nodes.paragraph) if "asked" in each]:
-            box = _html(markup.answer_box(words["asked"]), words)
-            cell = words.parent.parent
-            if exercise := _exercise_before(cell):
-                words.parent.remove(words)
-                exercise.extend([box] * live)
-                if not any(part.children for part in cell.children):
-                    cell.parent.remove(cell)
-            elif live:
-                words.parent.replace(words, box)
+        for paragraph in list(self.document.findall(nodes.paragraph)):
+            if "asked" in paragraph:
+                self._place_question(paragraph)
         for note in list(self.document.findall(nodes.admonition)):
-            if "workbench" in note["classes"] and live:
-                note.parent.replace(note, _html(markup.workbench(), note))
-            elif "workbench" in note["classes"] and self.app.builder.format == "html":
-                note[:] = [nodes.title(text="The workbench is missing"), nodes.paragraph(text=_NO_WORKBENCH)]
+            if "workbench" in note["classes"]:
+                self._place_workbench(note)
+
+    def _place_question(self, words: nodes.paragraph) -> None:
+        """A question that follows an exercise moves into it. With no checker, the exercise alone is left."""
+        box = _html(markup.answer_box(words["asked"]), words)
+        cell = words.parent.parent
+        exercise = _exercise_before(cell)
+        if exercise is None:
+            if is_live(self.app):
+                words.parent.replace(words, box)
+            return
+        words.parent.remove(words)
+        if is_live(self.app):
+            exercise.append(box)
+        if not any(part.children for part in cell.children):
+            cell.parent.remove(cell)
+
+    def _place_workbench(self, note: nodes.admonition) -> None:
+        """On paper the placeholder stays, and sends the reader to the site."""
+        if is_live(self.app):
+            note.parent.replace(note, _html(markup.workbench(), note))
+        elif self.app.builder.format == "html":
+            note.clear()
+            note += nodes.title(text=str(Message("page.workbench-missing")))
+            note += nodes.paragraph(text=str(Message("page.workbench-missing-why")))
 
 
 def _html(text: str, like: nodes.Element) -> nodes.raw:
+    """A node of raw HTML, with the source file and line of the node that it replaces."""
     node = nodes.raw(text=text, format="html")
     node.source, node.line = like.source, like.line
     return node
@@ -90,7 +101,7 @@ def _tell_the_kernels(app: Sphinx) -> None:
     os.environ[WITH_RECIPES] = "1" if app.builder.format == "html" else ""
 
 
-def _check_labels(app: Sphinx, env: Any) -> None:
+def _warn_of_repeated_labels(app: Sphinx, env: Any) -> None:
     seen = set()
     for page in sorted(env.found_docs):
         for asked in env.metadata[page].get("questions", []):
@@ -103,4 +114,4 @@ def setup(app: Sphinx) -> None:
     app.add_transform(IndexQuestions)
     app.add_post_transform(Controls)
     app.connect("builder-inited", _tell_the_kernels)
-    app.connect("env-check-consistency", _check_labels)
+    app.connect("env-check-consistency", _warn_of_repeated_labels)

@@ -2,87 +2,121 @@
 
 from html import escape
 
+from mathlib.locale import Message
 from mathlib.notes.examples import examples
 from mathlib.proof.render import Asked, to_html
 from mathlib.proof.working import MAX_LENGTH
 
-_AS_TYPED = 'autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false"'
-
-
-def _button(action: str, words: str, classes: str = "") -> str:
-    return f'<button type="button" data-do="{action}" class="{classes}">{words}</button>'
-
-
-_STATUS = (
-    '<div class="checker-foot"><div class="checker-status" role="status"></div>'
-    '<div class="checker-wait" hidden><span></span><progress aria-label="The checker’s progress"></progress>'
-    f"{_button('stop', 'Stop')}</div></div>"
-)
+_NO_AUTOCORRECT = 'autocomplete="off" autocapitalize="off" autocorrect="off" spellcheck="false"'
 _NOTICE = '<div class="checker-notice" role="alert"></div>'
 
 
 def answer_box(asked: Asked | None = None) -> str:
     """The box for a question, or an empty one for a script to fill in."""
-    mark, words, symbols = "", "Your answer.", ""
     if asked:
-        mark, words = f' data-answer="{escape(asked.label)}"', to_html(asked.words)
+        attribute = f' data-answer="{escape(asked.label)}"'
+        words = to_html(asked.words)
         symbols = asked.symbols_html
+    else:
+        attribute = ""
+        words = _words("page.answer-label")
+        symbols = ""
     return (
-        f'<form class="answer pst-js-only"{mark}><div class="answer-line"><label>'
+        f'<form class="answer pst-js-only"{attribute}><div class="answer-line"><label>'
         f'<span class="answer-words">{words} <span class="answer-symbols">{symbols}</span></span>'
-        f'<input type="text" maxlength="{MAX_LENGTH}" {_AS_TYPED}></label>'
-        '<button class="checker-go">Check</button></div>'
-        f'<div class="answer-preview"></div>{_STATUS}{_NOTICE}</form>'
+        f'<input type="text" maxlength="{MAX_LENGTH}" {_NO_AUTOCORRECT}></label>'
+        f'<button class="checker-go">{_words("page.check")}</button></div>'
+        f'<div class="answer-preview"></div>{_status_line()}{_NOTICE}</form>'
     )
 
 
 def try_button(label: str) -> str:
-    """The control in the foot of a derivation."""
+    """The button in the foot of a derivation, which opens it as a sheet."""
     return (
         '<button type="button" class="derivation-try pst-js-only" aria-expanded="false" '
-        f'data-try="{escape(label)}">try this step</button>'
-    )
-
-
-def _sheet(name: str, text: str, buttons: str, more: str = "", *, read_only: bool = False) -> str:
-    copy = "".join(f"<div>{escape(line)}</div>" for line in text.split("\n"))  # so that nothing shifts
-    attributes = f"{_AS_TYPED} readonly" if read_only else _AS_TYPED
-    return (
-        f'{_NOTICE}<div class="sheet-editor"><div class="sheet-copy" aria-hidden="true">{copy}</div>'
-        f'<textarea aria-label="{name}" {attributes}>{escape(text)}</textarea></div>'
-        f'<div class="sheet-bar">{_button("check", "Check", "checker-go")}'
-        f"<small>or Ctrl+Enter</small>{buttons}</div>"
-        f'{more}<details class="sheet-shelf" hidden><summary></summary><div></div></details>'
-        f'{_STATUS}<ol aria-label="The lines, typeset"></ol>'
+        f'data-try="{escape(label)}">{_words("page.step-open")}</button>'
     )
 
 
 def opened_step() -> str:
     """An empty sheet, for a script to put a derivation in."""
     return (
-        '<div class="sheet" role="group" aria-label="Try this step">'
-        '<details><summary>Its symbols, definitions and hypotheses</summary><div class="sheet-setting"></div>'
-        '</details><div class="sheet-bar sheet-banner" hidden>'
-        "You have changed these lines. Reset brings back the book’s.</div>"
-        f"{_sheet('The lines of the derivation', '', _button('reset', 'Reset'))}</div>"
+        f'<div class="sheet" role="group" aria-label="{_words("page.step-label")}">'
+        f"<details><summary>{_words('page.step-setting')}</summary>"
+        '<div class="sheet-setting"></div></details>'
+        f'<div class="sheet-bar sheet-banner" hidden>{_words("page.step-changed")}</div>'
+        + _editor("page.step-lines")
+        + _toolbar(_button("reset", "page.step-reset"))
+        + _results()
+        + "</div>"
     )
 
 
 def workbench() -> str:
     """The workbench, with its first example. It is read-only until its script can save what is typed."""
-    buttons = "".join(
+    sheets = examples()
+    example_buttons = "".join(
         f'<button type="button" data-sheet="{escape(sheet)}">{escape(title)}</button>'
-        for title, sheet in examples().items()
+        for title, sheet in sheets.items()
     )
-    exports = _button("link", "Copy link") + _button("latex", "LaTeX") + _button("python", "Python")
-    address = '<input type="text" readonly hidden aria-label="The link to this sheet">'
     return (
         '<div class="sheet pst-js-only" data-workbench>'
-        f'<div class="sheet-bar" role="group" aria-label="Examples">Examples: {buttons}</div>'
+        f'<div class="sheet-bar" role="group" aria-label="{_words("page.workbench-examples-label")}">'
+        f"{_words('page.workbench-examples')} {example_buttons}</div>"
         '<div class="sheet-bar sheet-banner workbench-visit" hidden>'
-        "<span>This is a link, an example or an earlier version. Your own sheet is safe.</span>"
-        f"{_button('back', 'Back to mine')}{_button('adopt', 'Replace mine with this')}</div>"
-        f"{_sheet('Your sheet', next(iter(examples().values())), exports, address, read_only=True)}"
-        f"{_button('source', 'Show the sheet that sets this')}</div>"
-        "<noscript><p>The workbench needs JavaScript, which is switched off in this browser.</p></noscript>"
+        f"<span>{_words('page.workbench-visiting')}</span>"
+        f"{_button('back', 'page.workbench-back')}{_button('adopt', 'page.workbench-adopt')}</div>"
+        + _editor("page.workbench-lines", next(iter(sheets.values())), read_only=True)
+        + _toolbar(
+            _button("link", "page.link-copy"),
+            _button("latex", "page.export-latex"),
+            _button("python", "page.export-python"),
+        )
+        + f'<input type="text" readonly hidden aria-label="{_words("page.link-label")}">'
+        + _results()
+        + _button("source", "page.workbench-source")
+        + f"</div><noscript><p>{_words('page.workbench-no-script')}</p></noscript>"
+    )
+
+
+def _words(key: str) -> str:
+    """A message with no fields, escaped for use as text or as the value of an attribute."""
+    return escape(str(Message(key)))
+
+
+def _button(action: str, key: str, classes: str = "") -> str:
+    return f'<button type="button" data-do="{action}" class="{classes}">{_words(key)}</button>'
+
+
+def _status_line() -> str:
+    return (
+        '<div class="checker-foot"><div class="checker-status" role="status"></div>'
+        '<div class="checker-wait" hidden><span></span>'
+        f'<progress aria-label="{_words("page.progress")}"></progress>'
+        f"{_button('stop', 'page.stop')}</div></div>"
+    )
+
+
+def _editor(label_key: str, text: str = "", *, read_only: bool = False) -> str:
+    """A text area over a copy of its lines. The copy gives it its height before any script has run."""
+    copy = "".join(f"<div>{escape(line)}</div>" for line in text.split("\n"))
+    attributes = f"{_NO_AUTOCORRECT} readonly" if read_only else _NO_AUTOCORRECT
+    return (
+        f'{_NOTICE}<div class="sheet-editor"><div class="sheet-copy" aria-hidden="true">{copy}</div>'
+        f'<textarea aria-label="{_words(label_key)}" {attributes}>{escape(text)}</textarea></div>'
+    )
+
+
+def _toolbar(*buttons: str) -> str:
+    return (
+        f'<div class="sheet-bar">{_button("check", "page.check", "checker-go")}'
+        f"<small>{_words('page.check-shortcut')}</small>{''.join(buttons)}</div>"
+    )
+
+
+def _results() -> str:
+    """Empty places for a sheet's earlier versions, its status and its typeset lines."""
+    return (
+        '<details class="sheet-shelf" hidden><summary></summary><div></div></details>'
+        f'{_status_line()}<ol aria-label="{_words("page.sheet-results")}"></ol>'
     )

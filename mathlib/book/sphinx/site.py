@@ -10,10 +10,10 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
+from mathlib.book.browser.scripts import STATIC, concatenated, with_messages
 from mathlib.book.sphinx.outputs import is_folded_code
+from mathlib.locale import Message
 from mathlib.proof.render import STYLE
-
-STATIC = Path(__file__).parents[1] / "browser" / "static"
 
 # Jupyter Book always loads these, and the book uses none of them.
 _UNUSED = ("thebe", "togglebutton", "design-tabs", "sphinx_highlight")
@@ -34,13 +34,17 @@ class FoldedBoxes(SphinxPostTransform):
     def run(self, **kwargs: Any) -> None:
         for box in list(self.document.findall(nodes.Element)):
             if isinstance(box, nodes.Admonition) and "dropdown" in box["classes"]:
-                title, *content = box.children
-                classes = " ".join(name for name in box["classes"] if name != "dropdown")
-                summary = "Solution" if "solution" in box["classes"] else escape(title.astext())
-                anchors = "".join(f'<span id="{name}"></span>' for name in box["ids"])
-                opening = f'{anchors}<details class="folded {classes}"><summary>{summary}</summary>'
-                parts = [nodes.raw(text=opening, format="html"), *content]
-                box.parent.replace(box, [*parts, nodes.raw(text="</details>", format="html")])
+                box.parent.replace(box, _folded(box))
+
+
+def _folded(box: nodes.Element) -> list[nodes.Node]:
+    """The nodes that take a box's place: its anchors, and its content inside ``<details>``."""
+    title, *content = box.children
+    summary = str(Message("page.solution")) if "solution" in box["classes"] else title.astext()
+    classes = " ".join(name for name in box["classes"] if name != "dropdown")
+    anchors = "".join(f'<span id="{name}"></span>' for name in box["ids"])
+    opening = f'{anchors}<details class="folded {classes}"><summary>{escape(summary)}</summary>'
+    return [nodes.raw(text=opening, format="html"), *content, nodes.raw(text="</details>", format="html")]
 
 
 class CodeAfterOutput(SphinxPostTransform):
@@ -61,12 +65,14 @@ def _link_repository(app: Sphinx, page: str, template: str, context: dict[str, A
     if url := os.environ.get("BOOK_REPOSITORY_URL"):
         pdf = context["pathto"]("maxent-book.pdf", 1)
         context["theme_icon_links"] = [
-            {"name": "Source", "url": url, "icon": "fa-solid fa-code-branch"},
-            {"name": "The book as a PDF", "url": pdf, "icon": "fa-solid fa-file-pdf"},
+            {"name": str(Message("page.repository")), "url": url, "icon": "fa-solid fa-code-branch"},
+            {"name": str(Message("page.pdf")), "url": pdf, "icon": "fa-solid fa-file-pdf"},
         ]
 
 
 def _drop_unused(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+    """Leave out the scripts and stylesheets that the book has no use for."""
+
     def used(asset: Any) -> bool:
         text = f"{asset.filename} {asset.attributes.get('body', '')}".lower()
         return not any(name in text for name in _UNUSED)
@@ -75,7 +81,7 @@ def _drop_unused(app: Sphinx, page: str, template: str, context: dict[str, Any],
         context[kind][:] = filter(used, context[kind])
 
 
-def _mend_aria(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
+def _correct_aria(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
     for wrong, right in _ARIA.items():
         context["body"] = context.get("body", "").replace(wrong, right)
 
@@ -84,10 +90,10 @@ def _write_assets(app: Sphinx, error: Exception | None) -> None:
     if app.builder.format != "html" or error is not None:
         return
     static = Path(app.outdir, "_static")
-    styles = ((STATIC / name).read_text("utf-8") for name in ("book.css", "checker.css"))
-    (static / "book.css").write_text(STYLE + "".join(styles), encoding="utf-8")
-    scripts = (path.read_text("utf-8") for path in sorted(STATIC.glob("page/*.js")))
-    (static / "book.js").write_text("\n".join(scripts), encoding="utf-8")
+    styles = concatenated([STATIC / "book.css", STATIC / "checker.css"])
+    (static / "book.css").write_text(STYLE + styles, encoding="utf-8")
+    script = concatenated(sorted(STATIC.glob("page/*.js")))
+    (static / "book.js").write_text(with_messages(script), encoding="utf-8")
     for source in Path(app.outdir, "_sources").rglob("*"):
         if source.suffix in (".ipynb", ".md"):  # for page/download.js
             content = json.dumps(source.read_bytes().decode())
@@ -105,5 +111,5 @@ def setup(app: Sphinx) -> None:
     app.add_js_file("book.js", loading_method="defer")
     app.connect("html-page-context", _link_repository)
     app.connect("html-page-context", _drop_unused, priority=900)
-    app.connect("html-page-context", _mend_aria)
+    app.connect("html-page-context", _correct_aria)
     app.connect("build-finished", _write_assets)

@@ -1,6 +1,7 @@
 """The first Python that the worker runs. It is sent as text, and can import only the standard library."""
 
 import gc
+import json
 import marshal
 import sys
 from collections.abc import Callable
@@ -27,7 +28,7 @@ class Importer:
         return None
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """The usual kind of module will do."""
+        """Return None, so that Python makes an ordinary module."""
 
     def exec_module(self, module: ModuleType) -> None:
         assert module.__spec__ and module.__spec__.origin
@@ -35,16 +36,21 @@ class Importer:
         exec(marshal.loads(self._codes[module.__file__]), vars(module))
 
 
-def boot(tick: int, *archives: str) -> Callable[[str], str]:
-    """Load the checker, and return the function that answers requests. The worker sends the signal `tick`."""
+def boot(tick: int, catalogue: str, *archives: str) -> Callable[[str], str]:
+    """Load the checker, and return the function that answers requests.
+
+    `tick` is the signal that the worker sends for the time limit. `catalogue` is the page's messages as JSON.
+    """
     for archive in map(Path, archives):
         sys.meta_path.insert(0, Importer(marshal.loads(archive.read_bytes())))
         archive.unlink()
     gc.disable()  # importing makes many objects, and next to no garbage
+    from mathlib.locale import use_catalogue
     from mathlib.notes import respond
     from mathlib.proof.working import watch_on_signal
 
     gc.freeze()
     gc.enable()
+    use_catalogue(json.loads(catalogue))
     watch_on_signal(tick)
     return respond

@@ -1,7 +1,6 @@
 """The files that the worker needs, compiled and compressed."""
 
 import gzip
-from itertools import chain
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -39,9 +38,10 @@ def _compiled(file: str, modules: sources.Sources, engine: Path) -> bytes:
         source.unlink()
         target.unlink()
 
-    contents = chain.from_iterable((name.encode(), text) for name, text in modules.items())
-    key = digest(file.encode(), pyodide.SHA256.encode(), _COMPILER.read_bytes(), *contents)
-    return (cached(f"compiled-{key}", make) / "file.gz").read_bytes()
+    inputs = [file.encode(), pyodide.SHA256.encode(), _COMPILER.read_bytes()]
+    for name, text in modules.items():
+        inputs += [name.encode(), text]
+    return (cached(f"compiled-{digest(*inputs)}", make) / "file.gz").read_bytes()
 
 
 def _compressed(content: bytes) -> bytes:

@@ -44,6 +44,7 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
 
 
 def _forget_unused(root: Path) -> None:
+    """Delete the folders not used for a long time. Each is renamed first, so no build finds half of one."""
     for folder in list(root.iterdir()):
         with suppress(OSError):
             if folder.stat().st_mtime < time.time() - _KEPT_SECONDS:

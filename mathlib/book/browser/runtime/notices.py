@@ -16,7 +16,7 @@ def notices(*, with_runtime: bool) -> str:
         _notice(
             "MathJax",
             "The maths is typeset by MathJax, in its fonts. Copyright (c) The MathJax Consortium.",
-            _stored("Apache-2.0"),
+            _licence_text("Apache-2.0"),
         )
     ]
     if with_runtime:
@@ -28,12 +28,14 @@ def notices(*, with_runtime: bool) -> str:
                 f"{pyodide.VERSION}. Its makers build into it Emscripten, musl, libffi, Expat and HACL* "
                 "(MIT licences), Zstandard and libmpdec (BSD licences), zlib and bzip2 (their own licences), "
                 "and liblzma and SQLite.",
-                _stored("MPL-2.0"),
+                _licence_text("MPL-2.0"),
             ),
             _notice(
-                "CPython", f"Pyodide holds CPython and its standard library. {_CHANGES}", _stored("Python")
+                "CPython",
+                f"Pyodide holds CPython and its standard library. {_CHANGES}",
+                _licence_text("Python"),
             ),
-            *map(_installed, ("SymPy", "mpmath")),
+            *map(_notice_of_installed, ("SymPy", "mpmath")),
         ]
     return "\n\n".join(parts)
 
@@ -43,11 +45,12 @@ def _notice(title: str, words: str, licence: str) -> str:
     return f"{rule}\n{title}\n{rule}\n\n{fill(words, 79)}\n\n{licence}"
 
 
-def _stored(name: str) -> str:
+def _licence_text(name: str) -> str:
     return (_TEXTS / f"{name}.txt").read_text("utf-8")
 
 
-def _installed(name: str) -> str:
+def _notice_of_installed(name: str) -> str:
     package = distribution(name)
-    texts = [file.read_text("utf-8") for file in package.files or () if file.name == "LICENSE"]
+    files = package.files or []
+    texts = [file.read_text("utf-8") for file in files if file.name == "LICENSE"]
     return _notice(f"{name} {package.version}", _CHANGES, "\n".join(texts))

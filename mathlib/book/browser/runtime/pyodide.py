@@ -23,7 +23,8 @@ def _fetch(folder: Path) -> None:
     options = ["--ignore-scripts", "--loglevel=error", "--fetch-retries=0", f"--pack-destination={folder}"]
     run("npm", "pack", f"pyodide@{VERSION}", *options, failure=f"npm could not fetch Pyodide {VERSION}")
     package = folder / f"pyodide-{VERSION}.tgz"
-    if (found := hashlib.sha256(package.read_bytes()).hexdigest()) != SHA256:
+    found = hashlib.sha256(package.read_bytes()).hexdigest()
+    if found != SHA256:
         raise Unavailable(f"the Pyodide that npm fetched has the SHA-256 {found}, and should have {SHA256}")
     with tarfile.open(package) as archive:
         for name in (*ENGINE, STDLIB):

@@ -1,6 +1,6 @@
 // Downloads the pieces. Each is a script that hands over some base64, and is kept once it has arrived.
 const FOLDER = /** @type {HTMLScriptElement} */ (document.currentScript).src;
-const AT_ONCE = 4;
+const PARALLEL_DOWNLOADS = 4;
 
 /** @type {Map<Piece, string>} */
 const arrived = new Map();
@@ -21,7 +21,7 @@ function loadPiece(piece) {
         arrived.set(piece, script.content);
         resolve();
       } else {
-        reject(new Error("The checker could not be downloaded. Check the connection and try again, or reload."));
+        reject(failure("page.runtime-download-failed"));
       }
     };
     document.head.append(script);
@@ -29,29 +29,36 @@ function loadPiece(piece) {
 }
 
 /**
- * The pieces of each file, in order.
+ * Downloads the pieces that have not yet arrived. Returns the pieces of each file, in order.
  * @param {Progress} report
  * @param {AbortSignal} signal
  */
 async function download(report, signal) {
   /** @param {Piece[]} pieces */
   const megabytes = (pieces) => pieces.reduce((sum, { size }) => sum + size, 0) / 1e6;
-  const tell = () => {
-    const [done, all] = [megabytes([...arrived.keys()]), megabytes(PIECES)];
-    report(done / all, `Downloading the checker: ${done.toFixed(1)} of ${all.toFixed(1)} MB`);
+  const reportProgress = () => {
+    const done = megabytes([...arrived.keys()]);
+    const total = megabytes(PIECES);
+    const fields = { done: done.toFixed(1), total: total.toFixed(1) };
+    report(done / total, { key: "page.runtime-downloading", fields });
   };
-  const wanted = PIECES.filter((piece) => !arrived.has(piece));
-  const lane = async () => {
-    for (let piece = wanted.shift(); piece && !signal.aborted; piece = wanted.shift()) {
-      tell();
+  const missing = PIECES.filter((piece) => !arrived.has(piece));
+  const downloadInTurn = async () => {
+    while (!signal.aborted) {
+      const piece = missing.shift();
+      if (!piece) return;
+      reportProgress();
       await loadPiece(piece);
     }
   };
-  await Promise.all(Array.from({ length: AT_ONCE }, lane));
+  await Promise.all(Array.from({ length: PARALLEL_DOWNLOADS }, downloadInTurn));
   signal.throwIfAborted();
 
   /** @type {Record<string, string[]>} */
   const files = {};
-  for (const piece of PIECES) files[piece.file] = [...(files[piece.file] ?? []), arrived.get(piece) ?? ""];
+  for (const piece of PIECES) {
+    files[piece.file] ??= [];
+    files[piece.file].push(arrived.get(piece) ?? "");
+  }
   return files;
 }

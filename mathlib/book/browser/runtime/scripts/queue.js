@@ -4,25 +4,27 @@
 let lastTurn = Promise.resolve();
 
 window.maxentRuntime ??= {
-  async ask(request, { onProgress, signal } = {}) {
+  async ask(request, { catalogue, onProgress, signal }) {
     const text = JSON.stringify(request);
-    const over = new AbortController();
-    const stop = () => over.abort(new DOMException("The check was stopped.", "AbortError"));
+    const thisRequest = new AbortController();
+    const stop = () => thisRequest.abort();
     /** @type {Promise<never>} */
-    const stopped = new Promise((_, reject) => over.signal.addEventListener("abort", () => reject(over.signal.reason)));
+    const stopped = new Promise((_, reject) =>
+      thisRequest.signal.addEventListener("abort", () => reject(thisRequest.signal.reason)),
+    );
     signal?.addEventListener("abort", stop);
     if (signal?.aborted) stop();
 
     /** @type {Progress} */
-    const report = (fraction, words) => {
-      if (!over.signal.aborted) onProgress?.(fraction, words);
+    const report = (fraction, stage) => {
+      if (!thisRequest.signal.aborted) onProgress?.(fraction, stage);
     };
-    const before = lastTurn;
-    const reply = Promise.race([stopped, before]).then(() => {
-      over.signal.throwIfAborted();
-      return Promise.race([stopped, respond(text, report, over.signal)]);
+    const previousTurn = lastTurn;
+    const reply = Promise.race([stopped, previousTurn]).then(() => {
+      thisRequest.signal.throwIfAborted();
+      return Promise.race([stopped, respond(text, catalogue, report, thisRequest.signal)]);
     });
-    lastTurn = Promise.allSettled([before, reply]).then(() => {});
+    lastTurn = Promise.allSettled([previousTurn, reply]).then(() => {});
     try {
       return JSON.parse(await reply);
     } finally {

@@ -1,4 +1,4 @@
-// The worker. Its first message brings the files and starts Python; each later one is a request.
+// The worker. Its first message brings the files and the catalogue, and starts Python; each later one is a request.
 // It uses no Blob, because WebKit cannot read one in a worker that was made from a data: address.
 const SIGALRM = 14;
 const TICK_MS = 50;
@@ -29,20 +29,28 @@ function unpack(pieces) {
  * thread could write one only to shared memory, which a static site cannot have. So this buffer ticks by itself.
  */
 function ticker() {
-  let [reads, next] = [0, 0];
+  let reads = 0;
+  let nextTick = 0;
   return {
     get 0() {
-      if (++reads % 64 || performance.now() < next) return 0;
-      next = performance.now() + TICK_MS;
+      reads += 1;
+      if (reads % 64 !== 0) return 0; // looking at the clock on every read would be slow
+      if (performance.now() < nextTick) return 0;
+      nextTick = performance.now() + TICK_MS;
       return SIGALRM;
     },
     set 0(_) {},
   };
 }
 
-/** @param {Record<string, string[]>} files @returns {Promise<(request: string) => string>} */
-async function start(files) {
-  send({ fraction: 0, words: "Starting Python" });
+/**
+ * Starts Python, and returns the function that answers requests.
+ * @param {Record<string, string[]>} files
+ * @param {Catalogue} catalogue
+ * @returns {Promise<(request: string) => string>}
+ */
+async function start(files, catalogue) {
+  send({ fraction: 0, stage: { key: "page.runtime-python" } });
   /** @param {string} name */
   const file = (name) => new Response(unpack(files[name]), { headers: { "Content-Type": "application/wasm" } });
   /** @param {string} name */
@@ -60,17 +68,18 @@ async function start(files) {
     env: { PYTHONHASHSEED: "0" },
   });
 
-  send({ fraction: 0.4, words: "Loading SymPy" });
+  send({ fraction: 0.4, stage: { key: "page.runtime-sympy" } });
   for (const { name, content } of archives) {
     python.FS.writeFile(`/${name}`, new Uint8Array(await content), { canOwn: true });
   }
   python.runPython(await boot);
-  const respond = python.globals.get("boot")(SIGALRM, ...archives.map(({ name }) => `/${name}`));
+  const paths = archives.map(({ name }) => `/${name}`);
+  const respond = python.globals.get("boot")(SIGALRM, JSON.stringify(catalogue), ...paths);
   python.setInterruptBuffer(ticker());
   return respond;
 }
 
-/** @param {unknown} error A Python traceback ends with its point. */
+/** @param {unknown} error Only its last line is sent, which in a Python traceback names the exception. */
 const fail = (error) => send({ failure: String(error).trim().split("\n").at(-1) ?? "" });
 
 /** @type {(request: string) => string} */
@@ -79,8 +88,12 @@ let respond;
 addEventListener("unhandledrejection", ({ reason }) => fail(reason));
 addEventListener("message", async (/** @type {MessageEvent<ToWorker>} */ { data }) => {
   try {
-    if ("files" in data) respond = await start(data.files);
-    send({ reply: "request" in data ? respond(data.request) : "" });
+    if ("files" in data) {
+      respond = await start(data.files, data.catalogue);
+      send({ reply: "" });
+    } else {
+      send({ reply: respond(data.request) });
+    }
   } catch (error) {
     fail(error);
   }

@@ -1,60 +1,70 @@
 // An answer box: a preview while the reader types, and a verdict when they ask.
-import { Desk } from "./desk.js";
-import { part, whenIdle } from "./dom.js";
-import { complaint, formula, prose } from "./maths.js";
-import { keep, recall } from "./store.js";
 
 /** @type {Record<string, string>} */
-const ON_ANSWER = { proved: "✓ Right.", refuted: "✗ Not right.", undecided: "? Undecided:" };
+const ANSWER_VERDICTS = {
+  proved: "page.answer-right",
+  refuted: "page.answer-wrong",
+  undecided: "page.answer-undecided",
+};
 
 /**
  * @param {HTMLElement} box
  * @param {string} name under which the answer is saved
- * @param {() => Promise<object>} question gives its recipe
+ * @param {() => Promise<object>} getRecipe gives the recipe of the question
  */
-export function answerBox(box, name, question) {
-  const [desk, input, shown] = [new Desk(box), part(box, "input"), part(box, "div", ".answer-preview")];
-  const { saved, problem } = recall(name);
-  desk.warn(problem);
+function answerBox(box, name, getRecipe) {
+  const statusLine = new StatusLine(box);
+  const input = part(box, "input");
+  const previewArea = part(box, "div", ".answer-preview");
+
+  const { saved, problem } = readSaved(name);
+  statusLine.warn(problem);
   if (saved && !input.value) {
     input.value = saved.text;
-    if (saved.proved) desk.say("proved", "✓ Right", "when you last checked it.");
+    if (saved.proved) statusLine.show("proved", richMessage("page.answer-was-right"));
   }
 
-  const preview = whenIdle(() =>
-    desk.run("", async (ask) => {
+  const preview = debounce(() =>
+    statusLine.run("", async (ask) => {
       try {
-        const reply = await ask({ op: "preview", recipe: await question(), text: input.value });
-        shown.replaceChildren(formula(reply.formula));
+        const reply = await ask({ op: "preview", recipe: await getRecipe(), text: input.value });
+        previewArea.replaceChildren(formula(reply.formula));
       } catch (error) {
-        if (!(error instanceof SyntaxError)) throw error;
-        shown.replaceChildren(complaint(error.message)[0]); // quietly, since it may just be unfinished
+        if (!(error instanceof Refusal)) throw error;
+        previewArea.replaceChildren(problemAlone(error.message)); // quietly, since it may just be unfinished
       }
-      desk.say("");
+      statusLine.show();
     }),
   );
 
   input.addEventListener("input", () => {
-    desk.clear();
-    desk.warn(keep(name, { text: input.value }));
-    if (input.value.trim()) return preview.schedule();
-    preview.cancel();
-    shown.replaceChildren();
+    statusLine.reset();
+    statusLine.warn(writeSaved(name, { text: input.value }));
+    if (input.value.trim()) {
+      preview.schedule();
+    } else {
+      preview.cancel();
+      previewArea.replaceChildren();
+    }
   });
 
   box.addEventListener("submit", (event) => {
     event.preventDefault();
     preview.cancel();
     const text = input.value;
-    if (!text.trim()) return desk.say("", "", "Type an answer first.");
-    desk.run("Checking…", async (ask) => {
-      const recipe = await question();
-      shown.replaceChildren();
-      shown.replaceChildren(formula((await ask({ op: "preview", recipe, text })).formula));
+    if (!text.trim()) {
+      statusLine.show("", richMessage("page.answer-empty"));
+      return;
+    }
+    statusLine.run(message("page.checking"), async (ask) => {
+      const recipe = await getRecipe();
+      previewArea.replaceChildren();
+      const reply = await ask({ op: "preview", recipe, text });
+      previewArea.replaceChildren(formula(reply.formula));
       /** @type {Verdict} */
       const { status, detail } = await ask({ op: "answer", recipe, text });
-      desk.say(status, ON_ANSWER[status], ...(status === "proved" ? ["The checker has proved it."] : prose(detail)));
-      desk.warn(keep(name, { text, proved: status === "proved" }));
+      statusLine.show(status, richMessage(ANSWER_VERDICTS[status], { detail: prose(detail) }));
+      statusLine.warn(writeSaved(name, { text, proved: status === "proved" }));
     });
   });
 }

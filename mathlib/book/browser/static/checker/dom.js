@@ -1,48 +1,26 @@
 // Small helpers for the document. Text only ever goes in as text.
-export const HERE = /** @type {HTMLScriptElement} */ (document.currentScript).src;
-
-/** @type {Map<string, Promise<unknown>>} */
-const scripts = new Map();
-
-/**
- * Runs one of the scripts beside this one, once. After a failure it can be tried again.
- * @param {string} name
- */
-export function load(name) {
-  const loading =
-    scripts.get(name) ??
-    new Promise((resolve, reject) => {
-      const script = Object.assign(element("script"), { src: new URL(name, HERE).href, onload: resolve });
-      script.onerror = () => {
-        scripts.delete(name);
-        reject(new Error("The checker could not be loaded. If you are offline, try again once you are back."));
-      };
-      document.head.append(script);
-    });
-  scripts.set(name, loading);
-  return loading;
-}
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {string} className
- * @param {(Node | string)[]} children
+ * @param {Content} children
  */
-export function element(tag, className = "", ...children) {
-  const made = Object.assign(document.createElement(tag), className ? { className } : {});
+function element(tag, className = "", ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
   made.append(...children);
   return made;
 }
 
 /**
- * A part that the build's markup is known to have.
+ * The first descendant that matches a selector. The markup from sphinx/markup.py is known to have one.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Element} root
  * @param {Tag} tag
  * @param {string} more the rest of its selector
  */
-export function part(root, tag, more = "") {
+function part(root, tag, more = "") {
   return /** @type {HTMLElementTagNameMap[Tag]} */ (root.querySelector(tag + more));
 }
 
@@ -51,32 +29,56 @@ export function part(root, tag, more = "") {
  * @param {string} name
  * @param {() => unknown} action
  */
-export function onPress(root, name, action) {
+function onPress(root, name, action) {
   part(root, "button", `[data-do="${name}"]`).addEventListener("click", action);
 }
 
 /** @param {keyof typeof MARKUP} name */
-export function fromMarkup(name) {
+function fromMarkup(name) {
   const holder = Object.assign(element("div"), { innerHTML: MARKUP[name] });
   return /** @type {HTMLElement} */ (holder.firstElementChild);
 }
 
 /**
- * Runs a task when typing pauses. However slow it is, no more than one run waits for it.
+ * Like `message`, but gives nodes: **this** is bold, and a field may hold formulas or other elements.
+ * @param {string} key
+ * @param {Record<string, string | number | Content>} fields
+ * @returns {Content}
+ */
+function richMessage(key, fields = {}) {
+  /** @param {string} text */
+  const fillIn = (text) =>
+    text.split(/\{(\w+)\}/).flatMap((piece, position) => {
+      const isField = position % 2 === 1;
+      if (!isField) return [piece];
+      const value = fields[piece];
+      return Array.isArray(value) ? value : [String(value)];
+    });
+  return window.maxentMessages[key].split("**").flatMap((text, position) => {
+    const isBold = position % 2 === 1;
+    return isBold ? [element("strong", "", ...fillIn(text))] : fillIn(text);
+  });
+}
+
+/**
+ * Runs a task when typing has paused for 300 ms. Runs never overlap, and only the latest one waits its turn.
  * @param {() => Promise<unknown>} task
  */
-export function whenIdle(task) {
-  let [timer, last] = [0, Promise.resolve()];
+function debounce(task) {
+  let timer = 0;
+  let lastRun = Promise.resolve();
   const cancel = () => {
     clearTimeout(timer);
     timer = 0;
   };
   const schedule = () => {
     cancel();
-    const mine = window.setTimeout(() => {
-      last = last.then(async () => void (timer === mine && (await task())));
+    const thisTimer = window.setTimeout(() => {
+      lastRun = lastRun.then(async () => {
+        if (timer === thisTimer) await task();
+      });
     }, 300);
-    timer = mine;
+    timer = thisTimer;
   };
   return { schedule, cancel };
 }

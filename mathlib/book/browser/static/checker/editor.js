@@ -1,9 +1,8 @@
 // A text area over a copy of its lines, which gives it its height, its line numbers and its marks.
-import { element, part } from "./dom.js";
 
-const MAX_NUMBERED = 300; // lines: a paste of any size stays quick
+const MAX_NUMBERED_LINES = 300; // so that a paste of any size stays quick
 
-export class Editor {
+class Editor {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.area = part(root, "textarea");
@@ -13,7 +12,7 @@ export class Editor {
   }
 
   redraw() {
-    const lines = this.area.value.split("\n", MAX_NUMBERED);
+    const lines = this.area.value.split("\n", MAX_NUMBERED_LINES);
     this.copy.replaceChildren(...lines.map((line) => element("div", "", line)));
   }
 

@@ -1,12 +1,10 @@
 // A sheet in an address: #sheet=VERSION.CHECKSUM.TEXT, with the text as UTF-8 in base64url.
 // The checksum notices a link that was cut short on its way.
-import { checksum } from "./checksum.js";
-import { MAX_CHARACTERS, TOO_LONG } from "./limits.js";
 
 const LINK_VERSION = 1;
 
 /** @param {string} text */
-export function fragmentOf(text) {
+function fragmentOf(text) {
   const bytes = String.fromCharCode(...new TextEncoder().encode(text));
   const data = btoa(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
   return `#sheet=${LINK_VERSION}.${checksum(data)}.${data}`;
@@ -17,20 +15,18 @@ export function fragmentOf(text) {
  * @param {string} fragment
  * @returns {{text?: string, problem?: string}}
  */
-export function sheetIn(fragment) {
+function sheetIn(fragment) {
   if (!fragment.startsWith("#sheet=")) return {};
-  const unusable = (/** @type {string} */ why) => ({
-    problem: `The sheet in this link ${why}. Your own is untouched.`,
-  });
+  const tooLong = { problem: message("page.link-too-long", { limit: MAX_CHARACTERS.toLocaleString("en") }) };
+  const damaged = { problem: message("page.link-damaged") };
   const [version, sum, data] = fragment.slice("#sheet=".length).split(".", 3);
-  if (Number(version) > LINK_VERSION) return unusable("needs a newer edition of the book");
-  if (fragment.length > 4 * MAX_CHARACTERS + 30) return unusable(TOO_LONG);
-  const damaged = unusable("is damaged, or was cut short; ask for it again");
+  if (Number(version) > LINK_VERSION) return { problem: message("page.link-newer") };
+  if (fragment.length > 4 * MAX_CHARACTERS + 30) return tooLong; // a character takes at most 4 in base64
   if (version !== String(LINK_VERSION) || data === undefined || sum !== checksum(data)) return damaged;
   try {
     const bytes = Uint8Array.from(atob(data.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return text.length > MAX_CHARACTERS ? unusable(TOO_LONG) : { text };
+    return text.length > MAX_CHARACTERS ? tooLong : { text };
   } catch {
     return damaged;
   }

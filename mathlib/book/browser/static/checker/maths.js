@@ -1,5 +1,4 @@
 // Shows what the checker says. All TeX comes from its printer, and mathjax.js must have been loaded.
-import { element } from "./dom.js";
 
 /** @param {string} tex */
 function typeset(tex) {
@@ -13,24 +12,30 @@ function typeset(tex) {
  * A formula, which may break between its pieces. One that is still too wide scrolls, from the keyboard too.
  * @param {string[]} pieces
  */
-export function formula(pieces) {
+function formula(pieces) {
   return watchScrolling(element("div", "checker-formula", ...pieces.map((tex) => typeset(`\\displaystyle ${tex}`))));
 }
 
 /** @param {Prose} text */
-export function prose(text) {
-  return text.map((piece, place) => (place % 2 ? typeset(piece) : piece));
+function prose(text) {
+  return text.map((piece, position) => (position % 2 === 1 ? typeset(piece) : piece));
 }
 
 /**
- * A message, and under it any excerpt that points at a place.
- * @param {string} message
+ * An error from the checker, as a sentence. It is one line, or three: the problem, an excerpt and a pointer into it.
+ * @param {string} error
  */
-export function complaint(message) {
-  const [first, excerpt, pointer] = message.split("\n");
-  const words = first + (first.endsWith(".") ? "" : ".");
-  if (!pointer) return [words];
-  const at = pointer.length - 1;
-  const marked = element("mark", "", excerpt[at] ?? " ");
-  return [words, " ", element("code", "", excerpt.slice(0, at).trimStart(), marked, excerpt.slice(at + 1))];
+function problemWithExcerpt(error) {
+  const [problem, text, pointer] = error.split("\n");
+  if (!pointer) return richMessage("page.problem", { problem });
+  const position = pointer.length - 1;
+  const marked = element("mark", "", text[position] ?? " ");
+  const excerpt = element("code", "", text.slice(0, position).trimStart(), marked, text.slice(position + 1));
+  return richMessage("page.problem-at", { problem, excerpt: [excerpt] });
+}
+
+/** @param {string} error from the checker. Its excerpt is left out. */
+function problemAlone(error) {
+  const [problem] = error.split("\n");
+  return message("page.problem", { problem });
 }

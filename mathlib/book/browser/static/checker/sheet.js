@@ -1,40 +1,44 @@
 // Editable lines, typeset as they are typed and checked one by one. The workbench is one, and so is an opened step.
-import { Desk } from "./desk.js";
-import { onPress, part, whenIdle } from "./dom.js";
-import { Editor } from "./editor.js";
-import { prose } from "./maths.js";
-import { resultRow, showVerdict } from "./results.js";
 
 /** @type {Record<string, string>} */
-const FAULTS = { refuted: "is false.", error: "was not checked.", undecided: "is undecided. It may well be true." };
+const FIRST_FAULT = {
+  refuted: "page.summary-false",
+  error: "page.summary-not-checked",
+  undecided: "page.summary-undecided",
+};
 
-export class Sheet {
+class Sheet {
   /**
    * @param {HTMLElement} root
-   * @param {import("./shelf.js").Shelf} shelf
+   * @param {EarlierVersions} versions
    * @param {(text: string) => string} save returns what went wrong, if anything
    * @param {object} [recipe] of the derivation under whose declarations it is read
    */
-  constructor(root, shelf, save, recipe) {
-    this.shelf = shelf;
-    this.desk = new Desk(root);
+  constructor(root, versions, save, recipe) {
+    this.versions = versions;
+    this.statusLine = new StatusLine(root);
     this.editor = new Editor(root);
     this.results = part(root, "ol");
     this.recipe = recipe;
     /** @type {Record<number, Status>} */
     this.statuses = {};
-    this.preview = whenIdle(() => this.desk.run("", (ask) => this.read(ask).then(() => this.desk.say(""))));
+    this.preview = debounce(() =>
+      this.statusLine.run("", async (ask) => {
+        await this.read(ask);
+        this.statusLine.show();
+      }),
+    );
     /** @type {Map<string, string>} */
     this.answers = new Map(); // what was typed into each question's box, by the question's line
     this.wasTypedOver = false; // the last edit replaced most of the text at once
     this.editor.area.addEventListener("beforeinput", () => {
       const { selectionStart, selectionEnd, value } = this.editor.area;
       this.wasTypedOver = selectionEnd - selectionStart > value.length / 2;
-      if (this.wasTypedOver) shelf.add(value);
+      if (this.wasTypedOver) versions.add(value);
     });
     this.editor.area.addEventListener("input", () => {
       this.forgetVerdicts();
-      this.desk.warn(save(this.text));
+      this.statusLine.warn(save(this.text));
       this.preview.schedule();
     });
     this.editor.area.addEventListener("keydown", (event) => {
@@ -48,11 +52,13 @@ export class Sheet {
   }
 
   /**
-   * Puts a text that is about to be replaced on the shelf. If it cannot be kept, the reader decides.
+   * Keeps a text that is about to be replaced as an earlier version. If it cannot be kept, the reader decides.
    * @param {string} text
    */
   mayReplace(text) {
-    return !this.shelf.add(text) || confirm("This browser cannot keep a copy of your lines. Replace them anyway?");
+    const problem = this.versions.add(text);
+    if (!problem) return true;
+    return confirm(message("page.sheet-replace"));
   }
 
   /** @param {string} text */
@@ -62,18 +68,18 @@ export class Sheet {
     this.editor.area.value = text;
     this.results.replaceChildren();
     this.forgetVerdicts();
-    this.desk.say("", "", "Press Check, or change a line.");
+    this.statusLine.show("", richMessage("page.sheet-ready"));
   }
 
   forgetVerdicts() {
-    this.desk.clear();
+    this.statusLine.reset();
     this.editor.redraw();
     this.statuses = {};
     for (const row of this.results.children) row.removeAttribute("data-status");
     for (const verdict of this.results.querySelectorAll(".sheet-verdict")) verdict.remove();
   }
 
-  /** @param {(request: object) => Promise<any>} ask */
+  /** @param {Ask} ask */
   async read(ask) {
     /** @type {{lines: SheetLine[]}} */
     const { lines } = await ask({ op: "read", text: this.text, recipe: this.recipe });
@@ -81,7 +87,9 @@ export class Sheet {
       this.answers.set(box.dataset.question ?? "", part(box, "input").value);
     }
     this.results.replaceChildren(...lines.map((line) => resultRow(line, this.answers)));
-    for (const { number, error } of lines) if (error) this.note(number, "error");
+    for (const { number, error } of lines) {
+      if (error) this.setStatus(number, "error");
+    }
     return lines;
   }
 
@@ -89,7 +97,7 @@ export class Sheet {
    * @param {number} number
    * @param {Status} status
    */
-  note(number, status) {
+  setStatus(number, status) {
     this.statuses[number] = status;
     this.editor.mark(number, status);
   }
@@ -97,20 +105,20 @@ export class Sheet {
   check() {
     this.preview.cancel();
     this.forgetVerdicts();
-    return this.desk.run("Checking…", async (ask) => {
+    return this.statusLine.run(message("page.checking"), async (ask) => {
       const lines = await this.read(ask);
       for (const { number, claims } of lines) {
         if (!claims) continue;
         const request = { op: "check", text: this.text, line: number, recipe: this.recipe };
         /** @type {Verdict} */
         const { status, detail } = await ask(request).catch((error) => {
-          if (error instanceof SyntaxError) return { status: "undecided", detail: [error.message] };
+          if (error instanceof Refusal) return { status: "undecided", detail: [error.message] };
           throw error;
         });
         showVerdict(part(this.results, "li", `[data-line="${number}"]`), status, prose(detail));
-        this.note(number, status);
+        this.setStatus(number, status);
       }
-      this.sumUp(lines);
+      this.showSummary(lines);
     });
   }
 
@@ -118,23 +126,26 @@ export class Sheet {
    * Names the first line that is false or was not checked, and failing that the first that is undecided.
    * @param {SheetLine[]} lines
    */
-  sumUp(lines) {
-    const all = Object.entries(this.statuses);
-    const open = all.filter(([, status]) => status !== "proved");
-    const first = open.find(([, status]) => status !== "undecided") ?? open[0];
-    if (first) {
-      const [number, status] = first;
+  showSummary(lines) {
+    const verdicts = Object.entries(this.statuses);
+    const unproved = verdicts.filter(([, status]) => status !== "proved");
+    if (unproved.length > 0) {
+      const [number, status] = unproved.find(([, status]) => status !== "undecided") ?? unproved[0];
       part(this.results, "li", `[data-line="${number}"]`).classList.add("sheet-first");
-      const more = open.length > 1 ? `${open.length} lines in all are not proved.` : "";
-      this.desk.say(status, `Line ${number} ${FAULTS[status]}`, more);
-    } else if (all.length) {
-      const fresh = lines.filter((line) => line.afresh).map((line) => line.number);
-      const gaps = fresh.length ? `A new chain starts at line ${fresh.join(" and ")}, with no link to the last.` : "";
-      this.desk.say("proved", "✓ Every step is proved.", gaps);
+      const sentences = [richMessage(FIRST_FAULT[status], { number })];
+      if (unproved.length > 1) sentences.push(richMessage("page.summary-unproved", { count: unproved.length }));
+      this.statusLine.show(status, ...sentences);
+    } else if (verdicts.length > 0) {
+      const newChains = lines.filter((line) => line.afresh).map((line) => line.number);
+      const sentences = [richMessage("page.summary-proved")];
+      if (newChains.length > 0) {
+        sentences.push(richMessage("page.summary-new-chain", { numbers: newChains.join(message("list.and")) }));
+      }
+      this.statusLine.show("proved", ...sentences);
     } else if (lines.some((line) => line.question)) {
-      this.desk.say("", "", "The question is below.");
+      this.statusLine.show("", richMessage("page.summary-question"));
     } else {
-      this.desk.say("", "", "There is nothing to prove yet. Write a line with = or < in it.");
+      this.statusLine.show("", richMessage("page.summary-nothing"));
     }
   }
 }

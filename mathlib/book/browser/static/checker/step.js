@@ -1,57 +1,59 @@
 // Try this step: opens a derivation in place, as a sheet.
-import { element, fromMarkup, load, onPress, part } from "./dom.js";
-import { Sheet } from "./sheet.js";
-import { Shelf } from "./shelf.js";
-import { recall } from "./store.js";
 
-/** @param {string} label */
-function openedStep(label) {
-  const { recipe, working, setting } = window.maxentRecipes.derivations[label];
-  const [panel, name] = [fromMarkup("step"), `step:${label}`];
-  const changed = part(panel, "div", ".sheet-banner");
-  const shelf = new Shelf(panel, name, [working], replaceWith);
-  const sheet = new Sheet(panel, shelf, save, recipe);
+/**
+ * @param {string} label
+ * @param {Recipes["derivations"][string]} derivation
+ */
+function openedStep(label, { recipe, working, setting }) {
+  const panel = fromMarkup("step");
+  const name = `step:${label}`;
+  const changedBanner = part(panel, "div", ".sheet-banner");
+  const versions = new EarlierVersions(panel, name, [working], replaceWith);
+  const sheet = new Sheet(panel, versions, save, recipe);
 
   /** @param {string} text */
   function save(text) {
-    changed.hidden = text === working;
-    return shelf.saveCurrent(text === working ? undefined : text);
+    changedBanner.hidden = text === working;
+    return versions.saveCurrent(text === working ? undefined : text);
   }
 
   /** @param {string} text */
   function replaceWith(text) {
     if (!sheet.mayReplace(sheet.text)) return;
     sheet.show(text);
-    sheet.desk.warn(save(text));
-    if (text === working) sheet.desk.say("", "", "These are the book’s lines again.");
+    sheet.statusLine.warn(save(text));
+    if (text === working) sheet.statusLine.show("", richMessage("page.step-was-reset"));
   }
 
-  const { saved, problem } = recall(name);
+  const { saved, problem } = readSaved(name);
   sheet.show(saved?.text ?? working);
-  sheet.desk.warn(problem);
-  changed.hidden = sheet.text === working;
+  sheet.statusLine.warn(problem);
+  changedBanner.hidden = sheet.text === working;
   part(panel, "div", ".sheet-setting").append(...setting.map((line) => element("div", "", line)));
   onPress(panel, "reset", () => replaceWith(working));
   return panel;
 }
 
 /** @param {HTMLElement} button */
-export function tryButton(button) {
+function tryButton(button) {
   /** @type {HTMLElement | undefined} */
   let panel;
   button.addEventListener("click", async () => {
+    let recipes;
     try {
-      await load("recipes.js");
+      recipes = await loadRecipes();
     } catch {
-      button.textContent = "could not load: try again";
+      button.textContent = message("page.step-load-failed");
       return;
     }
-    if (panel) panel.hidden = !panel.hidden;
-    else {
-      panel = openedStep(button.dataset.try ?? "");
+    if (panel) {
+      panel.hidden = !panel.hidden;
+    } else {
+      const label = button.dataset.try ?? "";
+      panel = openedStep(label, recipes.derivations[label]);
       button.closest(".derivation")?.append(panel);
     }
-    button.textContent = "try this step";
+    button.textContent = message("page.step-open");
     button.setAttribute("aria-expanded", String(!panel.hidden));
     if (!panel.hidden) part(panel, "textarea").focus();
   });

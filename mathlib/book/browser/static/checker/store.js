@@ -1,54 +1,54 @@
 // The browser's own storage. Each answer or sheet has a key to itself, so one that is damaged spoils no other.
-import { HERE } from "./dom.js";
-
 const STORE_VERSION = 1;
-const NEWER = "What is saved here is from a newer edition of the book. It is kept, so changes are not saved.";
-const DAMAGED = "What was saved here is damaged. Typing replaces it.";
 
-// Several books can share an origin, and so its storage. The path of this one's root keeps its keys apart.
-const PREFIX = `maxent-book:2:${new URL("../..", HERE).pathname}:`; // page/checker.js knows how a key ends
-
-// Keys of the first layout name no book. One is read until this book has its own, and is never changed.
-const FIRST_PREFIX = "maxent-book:";
-const FORGOTTEN = ""; // under this book's key, it hides a key of the first layout
+/**
+ * Several books can share an origin, and so its storage. The path of this one's root keeps its keys apart.
+ * page/checker.js relies on a key ending with its name.
+ * @param {string} name
+ */
+function storageKey(name) {
+  return `maxent-book:2:${new URL("../..", CONTROLS_ADDRESS).pathname}:${name}`;
+}
 
 /**
  * What was saved under a name, or why it cannot be used.
  * @param {string} name
- * @returns {{saved?: Saved, problem?: string}}
+ * @returns {{saved?: Saved, problem?: string, isNewer?: boolean}}
  */
-export function recall(name) {
+function readSaved(name) {
   let stored;
   try {
-    stored = localStorage.getItem(PREFIX + name) ?? localStorage.getItem(FIRST_PREFIX + name);
+    stored = getItemInEitherLayout(storageKey(name), name);
   } catch {
-    return {}; // storage is forbidden, which `keep` reports
+    return {}; // storage is forbidden, which `writeSaved` reports
   }
-  if (stored === null || stored === FORGOTTEN) return {};
+  if (stored === null) return {};
+  const damaged = { problem: message("page.store-damaged") };
   try {
     const { version, text, proved, time } = JSON.parse(stored);
-    if (typeof version === "number" && version > STORE_VERSION) return { problem: NEWER };
-    if (version !== STORE_VERSION || typeof text !== "string") return { problem: DAMAGED };
+    if (typeof version === "number" && version > STORE_VERSION) {
+      return { problem: message("page.store-newer"), isNewer: true };
+    }
+    if (version !== STORE_VERSION || typeof text !== "string") return damaged;
     return { saved: { text, proved: proved === true, time: Number(time) || 0 } };
   } catch {
-    return { problem: DAMAGED };
+    return damaged;
   }
 }
 
 /**
- * Saves under a name, or with nothing to save forgets it. Returns what went wrong, if anything.
+ * Saves under a name or, with nothing to save, forgets the name. Returns what went wrong, or "".
  * @param {string} name
  * @param {Saved} [saved]
  */
-export function keep(name, saved) {
-  if (recall(name).problem === NEWER) return NEWER;
+function writeSaved(name, saved) {
+  if (readSaved(name).isNewer) return message("page.store-newer");
   try {
-    if (saved) localStorage.setItem(PREFIX + name, JSON.stringify({ version: STORE_VERSION, ...saved }));
-    else if (localStorage.getItem(FIRST_PREFIX + name) !== null) localStorage.setItem(PREFIX + name, FORGOTTEN);
-    else localStorage.removeItem(PREFIX + name);
+    if (saved) localStorage.setItem(storageKey(name), JSON.stringify({ version: STORE_VERSION, ...saved }));
+    else removeItemInEitherLayout(storageKey(name), name);
     return "";
   } catch {
-    return "This browser’s storage is full or switched off, so this will not survive a reload.";
+    return message("page.store-unavailable");
   }
 }
 
@@ -56,10 +56,10 @@ export function keep(name, saved) {
  * The names that this book has saved something under, and that start in a given way.
  * @param {string} start
  */
-export function savedNames(start) {
+function savedNames(start) {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + start));
-    return keys.map((key) => key.slice(PREFIX.length));
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(storageKey(start)));
+    return keys.map((key) => key.slice(storageKey("").length));
   } catch {
     return [];
   }

@@ -1,7 +1,10 @@
-// What passes between these modules, the build and mathlib.notes.
+// What passes between these scripts, the build and mathlib.notes.
 type Prose = string[]; // words and TeX in turn, starting with words
 type Status = "proved" | "refuted" | "undecided" | "error" | "";
 type Verdict = { status: Status; detail: Prose };
+type Content = (Node | string)[];
+// biome-ignore lint/suspicious/noExplicitAny: each kind of request has its own kind of reply
+type Ask = (request: object) => Promise<any>;
 type Saved = { text: string; proved?: boolean; time?: number };
 type SheetLine = {
   number: number;
@@ -19,9 +22,12 @@ type Recipes = {
 };
 
 declare function watchScrolling<Box extends Element>(box: Box): Box; // from page/scrollers.js
-declare const MARKUP: { answer: string; step: string }; // the build writes these from extension/markup.py
+declare function message(key: string, fields?: Record<string, unknown>): string; // from page/message.js
+declare const MARKUP: { answer: string; step: string }; // from sphinx/markup.py
+declare const MAX_CHARACTERS: number; // of a sheet, from mathlib/notes/language.py
 
 interface Window {
+  maxentMessages: Record<string, string>;
   maxentRecipes: Recipes;
   MathJax: {
     startup: { promise: Promise<void>; document: { clear(): void; updateDocument(): void } };

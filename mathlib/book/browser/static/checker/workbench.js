@@ -1,48 +1,41 @@
-// The workbench shows the reader's own sheet, or visits one from a link, an example or the shelf.
-import { onPress, part } from "./dom.js";
-import { download, share } from "./export.js";
-import { MAX_CHARACTERS } from "./limits.js";
-import { fragmentOf, sheetIn } from "./link.js";
-import { Sheet } from "./sheet.js";
-import { Shelf } from "./shelf.js";
-import { recall } from "./store.js";
+// The workbench shows the reader's own sheet, or "visits" another: a link, an example or an earlier version.
 
 /** @param {HTMLElement} root */
-export function workbench(root) {
-  const banner = part(root, "div", ".workbench-visit");
+function workbench(root) {
+  const visitBanner = part(root, "div", ".workbench-visit");
   const address = part(root, "input", "[readonly]");
   const examples = [...root.querySelectorAll("button[data-sheet]")];
   const textOf = (/** @type {Element} */ example) => example.getAttribute("data-sheet") ?? "";
-  const shelf = new Shelf(root, "sheet", examples.map(textOf), (text) => visit(text));
-  const sheet = new Sheet(root, shelf, save);
-  let own = recall("sheet").saved?.text ?? sheet.editor.area.defaultValue;
-  let draft = ""; // the changed text of this visit, as it was last put on the shelf
+  const versions = new EarlierVersions(root, "sheet", examples.map(textOf), (text) => visit(text));
+  const sheet = new Sheet(root, versions, save);
+  let ownText = readSaved("sheet").saved?.text ?? sheet.editor.area.defaultValue;
+  let draft = ""; // the changed text of this visit, as it was last kept as an earlier version
 
   /** @param {string} text */
   function save(text) {
     address.hidden = true;
-    if (banner.hidden) {
-      own = text;
-      return shelf.saveCurrent(text);
+    if (visitBanner.hidden) {
+      ownText = text;
+      return versions.saveCurrent(text);
     }
-    // A visit has one place on the shelf, which follows its changes. The address follows them too.
+    // The changes of one visit are kept as one earlier version, which each edit replaces. The address has them too.
     if (text.length <= MAX_CHARACTERS) history.replaceState(null, "", fragmentOf(text));
-    const isNew = !shelf.has(text);
-    const problem = shelf.add(text);
+    const isNew = !versions.has(text);
+    const problem = versions.add(text);
     if (problem) return problem;
-    if (draft && draft !== text && !sheet.wasTypedOver) shelf.remove(draft);
+    if (draft && draft !== text && !sheet.wasTypedOver) versions.remove(draft);
     draft = isNew ? text : "";
     return "";
   }
 
   /** @param {string} [visited] with none, the reader's own sheet is shown */
   function show(visited) {
-    if (sheet.text !== (visited ?? own)) sheet.show(visited ?? own);
+    if (sheet.text !== (visited ?? ownText)) sheet.show(visited ?? ownText);
     draft = "";
-    banner.hidden = visited === undefined;
+    visitBanner.hidden = visited === undefined;
     address.hidden = true;
     root.classList.remove("sheet-posed");
-    sheet.desk.warn(banner.hidden ? recall("sheet").problem : "");
+    sheet.statusLine.warn(visitBanner.hidden ? readSaved("sheet").problem : "");
   }
 
   /** @param {string} [text] with none, it goes back to the reader's own sheet */
@@ -56,27 +49,28 @@ export function workbench(root) {
   function followAddress() {
     const { text, problem } = sheetIn(location.hash);
     show(text);
-    if (problem) sheet.desk.warn(problem);
+    if (problem) sheet.statusLine.warn(problem);
     if (text === undefined) return;
-    sheet.desk.run("", async (ask) => {
+    sheet.statusLine.run("", async (ask) => {
       const lines = await sheet.read(ask);
-      const isPosed = lines.some((line) => line.question) && !lines.some((line) => line.error || line.claims);
-      root.classList.toggle("sheet-posed", isPosed);
-      sheet.desk.say("", "", isPosed ? "" : "Press Check, or change a line.");
+      const onlyAsksQuestions = lines.some((line) => line.question) && !lines.some((line) => line.error || line.claims);
+      root.classList.toggle("sheet-posed", onlyAsksQuestions);
+      if (onlyAsksQuestions) sheet.statusLine.show();
+      else sheet.statusLine.show("", richMessage("page.sheet-ready"));
     });
   }
 
   addEventListener("hashchange", () => {
-    const toSection = location.hash && !location.hash.startsWith("#sheet=");
-    if (!toSection) followAddress();
-    else if (!banner.hidden) history.replaceState(null, "", fragmentOf(sheet.text.slice(0, MAX_CHARACTERS)));
+    const leadsToSection = location.hash && !location.hash.startsWith("#sheet=");
+    if (!leadsToSection) followAddress();
+    else if (!visitBanner.hidden) history.replaceState(null, "", fragmentOf(sheet.text.slice(0, MAX_CHARACTERS)));
   });
   addEventListener("storage", () => {
-    const stored = recall("sheet").saved?.text;
-    if (stored === undefined || stored === shelf.lastSeen) return;
-    own = stored; // it was changed in another tab
-    shelf.lastSeen = stored;
-    if (banner.hidden) show();
+    const stored = readSaved("sheet").saved?.text;
+    if (stored === undefined || stored === versions.lastSeen) return;
+    ownText = stored; // it was changed in another tab
+    versions.lastSeen = stored;
+    if (visitBanner.hidden) show();
   });
   followAddress();
   sheet.editor.area.readOnly = false;
@@ -94,11 +88,14 @@ export function workbench(root) {
   });
   onPress(root, "adopt", () => {
     const text = sheet.text;
-    if (text !== own && !sheet.mayReplace(own)) return;
-    const problem = shelf.saveCurrent(text);
-    if (problem) return sheet.desk.warn(problem);
-    shelf.remove(text);
-    own = text;
+    if (text !== ownText && !sheet.mayReplace(ownText)) return;
+    const problem = versions.saveCurrent(text);
+    if (problem) {
+      sheet.statusLine.warn(problem);
+      return;
+    }
+    versions.remove(text);
+    ownText = text;
     visit();
     sheet.editor.area.focus();
   });
@@ -106,7 +103,7 @@ export function workbench(root) {
     root.classList.remove("sheet-posed");
     sheet.editor.area.focus();
   });
-  onPress(root, "link", () => share(sheet, address));
-  onPress(root, "latex", () => download(sheet, "sheet.tex", { op: "latex", statuses: sheet.statuses }));
-  onPress(root, "python", () => download(sheet, "sheet.py", { op: "python" }));
+  onPress(root, "link", () => copyLink(sheet, address));
+  onPress(root, "latex", () => exportAs(sheet, "sheet.tex", { op: "latex", statuses: sheet.statuses }));
+  onPress(root, "python", () => exportAs(sheet, "sheet.py", { op: "python" }));
 }

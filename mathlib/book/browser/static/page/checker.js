@@ -1,44 +1,55 @@
-// Loads the checker's controls when a reader first uses one or has an answer saved, and then repeats what they did.
+// Loads the checker's controls when they are first needed, and then repeats the events that they missed.
 {
   const src = new URL("checker/controls.js", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
-  const waiting = new AbortController();
-  /** @type {Map<EventTarget | null, Event>} */
-  const missed = new Map();
-  /** @type {HTMLScriptElement | undefined} */
-  let script;
-  const load = () => {
-    if (script) return;
-    script = Object.assign(document.createElement("script"), { src });
-    script.onload = () => {
-      waiting.abort();
-      for (const [target, { type }] of missed) target?.dispatchEvent(new Event(type, { cancelable: true }));
-    };
-    script.onerror = () => {
-      script = undefined;
-      for (const target of missed.keys()) {
-        const control = /** @type {Element} */ (target).closest("[data-answer], [data-workbench], [data-try]");
-        (control?.querySelector("[role=status]") ?? control)?.replaceChildren("Could not load: try again.");
-      }
-    };
+  const listening = new AbortController();
+  /** @type {Map<Element, string>} */
+  const missedEvents = new Map(); // the type of the last event on each element
+  let isRequested = false;
+
+  const repeatMissedEvents = () => {
+    listening.abort();
+    for (const [target, type] of missedEvents) target.dispatchEvent(new Event(type, { cancelable: true }));
+  };
+
+  const reportFailure = () => {
+    isRequested = false;
+    for (const target of missedEvents.keys()) {
+      const control = target.closest("[data-answer], [data-workbench], [data-try]");
+      const status = control.querySelector("[role=status]") ?? control;
+      status.replaceChildren(message("page.load-failed"));
+    }
+  };
+
+  const loadControls = () => {
+    if (isRequested) return;
+    isRequested = true;
+    const script = document.createElement("script");
+    script.src = src;
+    script.onload = repeatMissedEvents;
+    script.onerror = reportFailure;
     document.head.append(script);
   };
+
   /** @param {Event} event */
-  const notice = (event) => {
+  const onFirstUse = (event) => {
     const control = event.type === "click" ? "[data-try], [data-workbench] button" : "[data-answer], [data-workbench]";
     if (!(event.target instanceof Element && event.target.closest(control))) return;
     if (event.type === "submit") event.preventDefault();
-    missed.set(event.target, event);
-    load();
+    missedEvents.set(event.target, event.type);
+    loadControls();
   };
-  for (const type of ["input", "submit", "click"]) addEventListener(type, notice, { signal: waiting.signal });
 
-  const isSaved = (/** @type {Element} */ box) => {
+  /** @param {Element} box */
+  const hasSavedAnswer = (box) => {
+    const ending = `:answer:${box.getAttribute("data-answer")}`; // see checker/store.js
     try {
-      return Object.keys(localStorage).some((key) => key.endsWith(`:answer:${box.getAttribute("data-answer")}`));
+      return Object.keys(localStorage).some((key) => key.endsWith(ending));
     } catch {
-      return false;
+      return false; // storage is forbidden
     }
   };
-  if (document.querySelector("[data-workbench]") || [...document.querySelectorAll("[data-answer]")].some(isSaved))
-    load();
+
+  for (const type of ["input", "submit", "click"]) addEventListener(type, onFirstUse, { signal: listening.signal });
+  const boxes = [...document.querySelectorAll("[data-answer]")];
+  if (document.querySelector("[data-workbench]") || boxes.some(hasSavedAnswer)) loadControls();
 }

@@ -1,18 +1,19 @@
 // A search hit (?highlight=words&in=section) opens at its match. Escape takes the marks away.
 addEventListener("load", async () => {
-  const asked = new URLSearchParams(location.search);
-  if (!asked.has("highlight")) return;
+  const parameters = new URLSearchParams(location.search);
+  if (!parameters.has("highlight")) return;
   const article = document.querySelector("article");
-  const patterns = patternsFor(asked.get("highlight"));
+  const patterns = patternsFor(parameters.get("highlight"));
   const marks = markMatches(article, patterns);
   addEventListener("keydown", ({ key }) => {
-    if (key === "Escape") for (const mark of marks) mark.replaceWith(...mark.childNodes);
+    if (key !== "Escape") return;
+    for (const mark of marks) mark.replaceWith(...mark.childNodes);
   });
 
-  const anchor = document.getElementById(asked.get("in")) ?? article;
+  const anchor = document.getElementById(parameters.get("in")) ?? article;
   const section = anchor.closest("dl, section") ?? article;
   const inside = marks.filter((mark) => section.contains(mark));
-  const hasEveryWord = (mark) => patterns.every((p) => mark.parentElement.textContent.search(p) >= 0);
+  const hasEveryWord = (mark) => patterns.every((pattern) => mark.parentElement.textContent.search(pattern) >= 0);
   const hit = inside.find(hasEveryWord) ?? inside[0];
   if (hit) unfoldTo(hit);
   // After Back, or with an anchor in the address, the browser knows better where the reader was.

@@ -1,4 +1,4 @@
-// Whatever scrolls sideways within its own box shows where there is more, and takes the keyboard's focus.
+// A box that scrolls sideways gets a shadow on each side that hides something, and can take the keyboard's focus.
 const watchScrolling = (() => {
   const update = (box) => {
     const hidden = box.scrollWidth - box.clientWidth;
