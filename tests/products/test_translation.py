@@ -5,11 +5,11 @@ from urllib.parse import urlencode
 
 import nbformat
 import pytest
-from mathlib.book.build import build
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from mathlib.book.browser import runtime
+from mathlib.book.build import build
 from mathlib.locale import TRANSLATION
 from tests.locale.pseudo import CIRCLED, english_in, translated, write_translation
 from tests.products.built import ROOT
@@ -25,7 +25,7 @@ CODE = [
 ]
 EXERCISE = ":::{exercise}\n:label: ex\n\nGo.\n:::\n\n:::{solution} ex\n:class: dropdown\n\nSo.\n:::"
 WORKBENCH = "# Do\n\n:::{admonition} Do\n:class: workbench\n\nGo.\n:::\n"
-TYPED = "real ask let sigma exp log sheet tex"  # the language of a sheet, and the name of an export
+TYPED = "real ask using let sigma exp log sheet tex"  # the language of a sheet, and the name of an export
 
 # Records the words that the controls ever hold, whether shown or hidden, and however briefly.
 RECORDER = """
@@ -117,7 +117,7 @@ def use_the_workbench(page):
     sheet = page.locator("[data-workbench=ready]")
     sheet.locator("[data-sheet]").first.click()
     expect(sheet).to_have_attribute("data-status", "proved", timeout=PATIENCE)
-    submit(sheet, "real s\ns = s\n\n1\n= 1\nask s + s")
+    submit(sheet, "real s\ns = s\n\n1\n= 1\nlet f = s + s\nask f using s")
     submit(sheet.locator("[data-answer]"), "2 * s")
     with page.expect_download():
         sheet.locator("[data-do=latex]").click()
