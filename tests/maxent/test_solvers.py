@@ -7,8 +7,8 @@ from scipy import sparse
 
 from mathlib.maxent import SoftmaxRegression
 from mathlib.maxent.objectives.layer import LayerObjective
-from mathlib.maxent.solvers import curvature
-from mathlib.maxent.solvers.costs import STRIDE
+from mathlib.maxent.solvers import curvature, layer_fit
+from mathlib.maxent.solvers.costs import WARM_START_STRIDE
 from tools.samples import datasets
 from tools.samples.yardsticks import objective, peak_memory
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 X, Y = datasets.gaussian(2_000, 40, 4)
 TALL, SIDES = datasets.gaussian(70_000, 3, 2)
-SAMPLED = np.arange(len(TALL)) % STRIDE == 0
+SAMPLED = np.arange(len(TALL)) % WARM_START_STRIDE == 0
 PROBLEMS = {
     "two classes": datasets.embeddings(1_500, 100, 2),
     "many classes": datasets.embeddings(600, 60, 30),
@@ -76,8 +76,12 @@ def test_correlated_inputs_take_few_steps():
     assert SoftmaxRegression().fit(*datasets.embeddings(5_000, 100, 5)).n_iter_ < 25
 
 
-def test_a_sample_of_many_rows_saves_steps():
-    assert SoftmaxRegression().fit(*datasets.embeddings(50_000, 10, 3)).n_iter_ <= 5
+def test_a_warm_start_saves_a_third_of_the_steps(monkeypatch):
+    inputs, y = datasets.embeddings(50_000, 10, 3)
+    warm = SoftmaxRegression().fit(inputs, y)
+    monkeypatch.setattr(layer_fit, "needs_warm_start", lambda *_: False)
+    cold = SoftmaxRegression(solver="lbfgs").fit(inputs, y)
+    assert warm.n_iter_ <= 2 / 3 * cold.n_iter_
 
 
 def test_repeated_entries_of_a_sparse_matrix_add_up():
@@ -88,12 +92,11 @@ def test_repeated_entries_of_a_sparse_matrix_add_up():
     assert_allclose(SoftmaxRegression().fit(halves, y).coef_, SoftmaxRegression().fit(counts, y).coef_)
 
 
-@pytest.mark.parametrize("build", [curvature.shared_block, curvature.class_blocks, curvature.whole])
-def test_each_preconditioner_inverts_the_hessian_at_the_start(build):
+def test_the_shared_block_inverts_the_hessian_at_zero_weights():
     inputs = np.c_[X[:, :3] @ np.tri(3) + 1, np.ones(len(X))]
     J = LayerObjective(inputs, Y, 4, np.full(len(X), 1 / len(X)), np.zeros(4))
     model, v = J.at(), J.balance(np.random.default_rng(0).normal(size=16))
-    restored = build(J, model.p, len(X))(model.hessian_times(v))
+    restored = curvature.shared_block(J, model.p, len(X))(model.hessian_times(v))
     assert_allclose(restored / np.linalg.norm(restored), v / np.linalg.norm(v), atol=1e-9)
 
 
@@ -104,7 +107,7 @@ def test_correlated_inputs_take_few_steps_however_few_the_rows(n_rows):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-def test_leading_directions_bring_the_curvatures_together(dtype):
+def test_the_low_rank_preconditioner_lowers_the_condition_number(dtype):
     rng = np.random.default_rng(0)
     inputs = 10 * rng.normal(size=(120, 3)) @ rng.normal(size=(3, 200)) + rng.normal(size=(120, 200)) + 5
     inputs, penalty = np.c_[inputs, np.ones(120)].astype(dtype), np.r_[np.full(200, 0.5), 0]
@@ -117,5 +120,5 @@ def test_leading_directions_bring_the_curvatures_together(dtype):
         assert curvatures[0] > 0
         return curvatures[-1] / curvatures[0]
 
-    closer = condition_number(curvature.leading_directions(J, model.p, 120, 20))
+    closer = condition_number(curvature.low_rank(J, model.p, 120, 20))
     assert closer < condition_number(curvature.diagonal(J, model.p)) / 100

@@ -16,14 +16,14 @@ from mathlib.maxent.objectives.coordinates import (
 )
 from mathlib.maxent.objectives.layer import written_out
 from mathlib.maxent.objectives.scaling import ScalingObjective
-from mathlib.maxent.solvers.costs import STRIDE, layer_costs, rehearsal_pays
+from mathlib.maxent.solvers.costs import WARM_START_STRIDE, layer_costs, needs_warm_start
 from mathlib.maxent.solvers.minimise import SCALING_SOLVERS, Settings, Solution, minimise
 
 _ROUNDING = float(np.finfo(np.float32).eps) ** 2  # squared, because the gap is quadratic in any error
 
 
 class LayerFit(NamedTuple):
-    """The weights have a row for each class: those for X - centres, and then the bias."""
+    """A fitted layer. `weights` has a row for each class: its weights for X - centres, and then its bias."""
 
     weights: Array
     centres: Array
@@ -32,10 +32,12 @@ class LayerFit(NamedTuple):
 
 def fit_layer(data: LayerData, settings: Settings) -> LayerFit:
     """Fit in single precision if possible, and go on in double if that falls short."""
-    rough = _in_single_precision(data, settings)
-    history = rough.solution.history[:-1] if rough else []
-    if rough and (rough.solution.converged or len(history) == settings.max_iter):
-        return rough
+    single = _fit_in_single_precision(data, settings)
+    history = []
+    if single is not None:
+        history = single.solution.history[:-1]  # The next run starts with the last value.
+        if single.solution.converged or len(history) == settings.max_iter:
+            return single
     if settings.max_iter is not None:
         settings = replace(settings, max_iter=settings.max_iter - len(history))
 
@@ -45,39 +47,49 @@ def fit_layer(data: LayerData, settings: Settings) -> LayerFit:
     if for_scaling:
         table = written_out(coordinates.objective.inputs, data.n_classes)
         J = ScalingObjective(table, J.labels, J.shares, J.penalty)
-    solution = minimise(_resume(rough, coordinates) if rough else J.at(), settings)
-    solution.history[:0] = history
+    start = J.at() if single is None else _resume(single, coordinates)
+    solution = minimise(start, settings)
+    solution.history = history + solution.history
     return LayerFit(coordinates.to_weights(solution.model.eta), coordinates.centres, solution)
 
 
 @np.errstate(all="ignore")  # inputs beyond the range of float32 fail the tests below
-def _in_single_precision(data: LayerData, settings: Settings) -> LayerFit | None:
-    """Run L-BFGS on a float32 copy, which halves its time and memory, unless rounding would spoil it."""
+def _fit_in_single_precision(data: LayerData, settings: Settings) -> LayerFit | None:
+    """Run L-BFGS on a float32 copy, which halves its time and memory, or return None if it cannot serve."""
     if settings.solver not in ("auto", "lbfgs") or settings.tol < 1e-8 or not 1e-20 < data.penalty < 1e10:
         return None
-    rehearse = rehearsal_pays(data.X, data.n_scores)
-    if layer_costs(data.X, data.n_scores).hessian_is_cheap and not rehearse:
+    is_warm = needs_warm_start(data.X, data.n_scores)
+    if layer_costs(data.X, data.n_scores).hessian_is_cheap and not is_warm:
         return None
     coordinates = single_precision(data)
     J = coordinates.objective
     # Rounding the inputs disturbs the gradient, and at worst only the penalty holds the weights in place.
-    if not _ROUNDING * J.mean_squares.sum() * (data.shares @ data.shares) / data.penalty <= settings.tol:
+    gradient_error = _ROUNDING * J.mean_squares.sum() * (data.shares @ data.shares) / data.penalty
+    if np.isnan(gradient_error) or gradient_error > settings.tol:
         return None
-    solution = minimise(_rehearse(data, coordinates) if rehearse else J.at(), settings)
-    solution.history[0] = math.log(data.n_classes)  # at zero weights: a rehearsal is part of the first step
-    # It disturbs the scores too, by more if large terms cancel in them.
-    terms = solution.model.eta.reshape(J.n_scores, -1) ** 2 @ J.mean_squares
-    solution.converged &= bool(_ROUNDING * terms.max() <= settings.tol / 10)
+
+    start = _warm_start(data, coordinates) if is_warm else J.at()
+    solution = minimise(start, settings)
+    solution.history[0] = math.log(data.n_classes)  # At zero weights: a warm start is part of the first step.
+
+    # Rounding disturbs the scores too, by more if large terms cancel in them.
+    squared_terms = solution.model.eta.reshape(J.n_scores, -1) ** 2 @ J.mean_squares
+    score_error = float(_ROUNDING * squared_terms.max())
+    solution.converged = solution.converged and score_error <= settings.tol / 10
     return LayerFit(coordinates.to_weights(solution.model.eta), coordinates.centres, solution)
 
 
-def _rehearse(data: LayerData, coordinates: LayerCoordinates) -> Model:
-    """Start from the fit to a sample of the rows, unless the sample has misled us."""
-    X, labels, shares = data.X[::STRIDE], data.labels[::STRIDE], data.shares[::STRIDE]
-    sample = replace(data, X=X, labels=labels, shares=shares / shares.sum())
-    sampling_gap = coordinates.objective.n_weights / len(labels) / 2  # by Wilks' theorem
-    model = _resume(fit_layer(sample, Settings("auto", sampling_gap / 5, max_iter=30)), coordinates)
-    return model if model.value < math.log(data.n_classes) else coordinates.objective.at()
+def _warm_start(data: LayerData, coordinates: LayerCoordinates) -> Model:
+    """Return the fit to a sample of the rows, or zero weights if those do better on all the rows."""
+    rows = slice(None, None, WARM_START_STRIDE)
+    shares = data.shares[rows]
+    sample = replace(data, X=data.X[rows], labels=data.labels[rows], shares=shares / shares.sum())
+    sampling_gap = coordinates.objective.n_weights / len(shares) / 2  # by Wilks' theorem
+    fit = fit_layer(sample, Settings("auto", sampling_gap / 5, max_iter=30))
+    model = _resume(fit, coordinates)
+    if model.value < math.log(data.n_classes):
+        return model
+    return coordinates.objective.at()
 
 
 def _resume(fit: LayerFit, coordinates: LayerCoordinates) -> Model:

@@ -24,9 +24,9 @@ _PLAIN_STEPS: dict[str, Callable[[Any, Model], Model]] = {
     "gis": gis_step,
     "iis": iis_step,
 }
-_LBFGS_PATIENCE = 200  # steps, after which "auto" turns to Newton's method
+_MAX_LBFGS_STEPS = 200  # after which "auto" turns to Newton's method
 
-Run = Iterator[tuple[Model, bool]]  # the model after each step, and whether it is good enough
+Run = Iterator[tuple[Model, bool]]  # the model after each step, and whether it has converged
 
 
 @dataclass(frozen=True)
@@ -51,77 +51,93 @@ class Solution:
 @np.errstate(all="ignore")  # a trial step may be absurd; it is rejected
 def minimise(model: Model, settings: Settings) -> Solution:
     """Minimise the objective, starting from `model`."""
-    max_iter = settings.max_iter or (50_000 if settings.solver in FIRST_ORDER_SOLVERS else 1_000)
-    search, history, converged = _Search(model.objective, settings.tol), [model.value], False
-    for step in islice(search.run(settings.solver, model), max_iter):
+    max_iter = settings.max_iter
+    if max_iter is None:
+        max_iter = 50_000 if settings.solver in FIRST_ORDER_SOLVERS else 1_000
+    solvers = _Solvers(model.objective, settings.tol)
+    history = [model.value]
+    converged = False
+    for step in islice(solvers.run(settings.solver, model), max_iter):
         model, converged = step
         history.append(model.value)
         settings.report(model.value)
         if converged:
             break
-    return Solution(model, history, converged or search.is_done(model))
+    return Solution(model, history, converged or solvers.has_converged(model))
 
 
-class _Search:
-    """The solvers, each with the cheapest test that it can trust for having arrived."""
+class _Solvers:
+    """The solvers for one objective, each with the cheapest test of convergence that it can trust."""
 
     def __init__(self, objective: Objective, tol: float) -> None:
-        self._objective, self._tol = objective, tol
+        self._objective = objective
+        self._tol = tol
         self._equations = NewtonEquations(objective)
         # Without a penalty the infimum may be 0, and no gap is small in relation to that.
         self._floor = 0.0 if objective.penalty.any() else 1 / objective.n_samples
         self._next_check = 0
 
     def run(self, solver: str, model: Model) -> Run:
-        if solver in _PLAIN_STEPS:
-            return self._repeat(partial(_PLAIN_STEPS[solver], self._objective), model)
-        return {"auto": self._auto, "lbfgs": self._lbfgs, "newton": self._newton}[solver](model)
+        if solver == "auto":
+            return self._auto(model)
+        if solver == "lbfgs":
+            return self._lbfgs(model)
+        if solver == "newton":
+            return self._newton(model)
+        return self._repeat(partial(_PLAIN_STEPS[solver], self._objective), model)
 
-    def is_done(self, model: Model) -> bool:
-        return self._equations.is_within(model, self._allowance(model))
+    def has_converged(self, model: Model) -> bool:
+        return self._equations.is_within(model, self._allowed_gap(model))
 
-    def _allowance(self, model: Model) -> float:
+    def _allowed_gap(self, model: Model) -> float:
         return self._tol * max(model.value, self._floor)
 
-    def _check(self, model: Model, steps: int) -> bool:
-        """Call `is_done`, but ever less often, since it costs many cheap steps."""
+    def _check_if_due(self, model: Model, steps: int) -> bool:
+        """Call `has_converged`, but less and less often, since it costs as much as many cheap steps."""
         if steps < self._next_check:
             return False
         self._next_check = steps + 1 + steps // 10
-        return self.is_done(model)
+        return self.has_converged(model)
 
     def _repeat(self, step: Callable[[Model], Model], model: Model) -> Run:
         for steps in count():
-            before, model = model.value, step(model)
-            yield model, before - model.value <= self._allowance(model) and self._check(model, steps)
+            before = model.value
+            model = step(model)
+            has_slowed = before - model.value <= self._allowed_gap(model)
+            yield model, has_slowed and self._check_if_due(model, steps)
 
     def _newton(self, model: Model) -> Run:
         for steps in count():
-            if (new := newton_step(model, self._equations)) is model:
+            new = newton_step(model, self._equations)
+            if new is model:
                 return
-            fall, model, allowance = model.value - new.value, new, self._allowance(new)
-            if self._equations.gap < np.inf:  # the gap before this step, which has only improved on it
-                yield model, self._equations.gap <= allowance
+            decrease = model.value - new.value
+            model = new
+            allowed = self._allowed_gap(model)
+            if self._equations.gap < np.inf:  # This is the gap before the step, so the new one is smaller.
+                yield model, self._equations.gap <= allowed
             else:
-                yield model, fall <= 100 * allowance and self._check(model, steps)
+                yield model, decrease <= 100 * allowed and self._check_if_due(model, steps)
 
     def _lbfgs(self, start: Model) -> Run:
-        for steps, (model, estimate, is_blind) in enumerate(lbfgs(start, self._tol)):
-            allowance = self._allowance(model)
-            if estimate > allowance:
+        for steps, (model, estimate, has_block) in enumerate(lbfgs(start, self._tol)):
+            allowed = self._allowed_gap(model)
+            # The penalty's bound is loose. How near it must come depends on how good the estimate is.
+            leeway = 1e3 if has_block else 8
+            if estimate > allowed:
                 yield model, False
-            elif penalty_bound(model, model.gradient) <= (8 if is_blind else 1e3) * allowance:
-                yield model, True  # the estimate cannot be far out
+            elif penalty_bound(model, model.gradient) <= leeway * allowed:
+                yield model, True
             else:
-                yield model, estimate <= allowance / 1e4 and self._check(model, steps)
+                yield model, estimate <= allowed / 1e4 and self._check_if_due(model, steps)
 
     def _auto(self, model: Model) -> Run:
-        is_single = self._objective.dtype == np.float32  # which is left to L-BFGS
+        if self._objective.dtype == np.float32:  # Newton's method needs float64, so the caller takes over.
+            yield from islice(self._lbfgs(model), _MAX_LBFGS_STEPS)
+            return
         # Only a layer has the close preconditioners with which L-BFGS beats Newton's method.
-        is_layer = isinstance(self._objective, LayerObjective)
-        if is_single or (is_layer and not costs_of(self._objective).hessian_is_cheap):
-            for step in islice(self._lbfgs(model), _LBFGS_PATIENCE):
+        if isinstance(self._objective, LayerObjective) and not costs_of(self._objective).hessian_is_cheap:
+            for step in islice(self._lbfgs(model), _MAX_LBFGS_STEPS):
                 yield step
-                model = step[0]
-        if not is_single:
-            yield from self._newton(model)
+                model, _ = step
+        yield from self._newton(model)

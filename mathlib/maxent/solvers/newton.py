@@ -7,6 +7,7 @@ That gap does not depend on the units of the features, as the size of the gradie
 import math
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.lapack import dposv
@@ -16,8 +17,17 @@ from mathlib.maxent.objectives.base import Model, Objective, Operator
 from mathlib.maxent.solvers.costs import costs_of
 from mathlib.maxent.solvers.preconditioner import Preconditioner
 
-_MAX_FACTORED = 2500  # weights, as a last resort; the Hessian then takes 50 MB
-_MAX_PRODUCTS = 250
+_MAX_FACTORED = 2500  # weights, if conjugate gradients fail; the Hessian then takes 50 MB
+_MAX_CG_STEPS = 250
+
+
+class _CGIterate(NamedTuple):
+    """An approximate solution x of H x = b, from conjugate gradients."""
+
+    x: Array
+    residual: Array
+    decrease: float  # b . x / 2, by which x lowers the quadratic
+    relative_residual: float  # the residual's squared size, as a share of its first value
 
 
 class NewtonEquations:
@@ -25,48 +35,51 @@ class NewtonEquations:
 
     def __init__(self, objective: Objective) -> None:
         self._precondition = Preconditioner(objective)
-        self._factor = costs_of(objective).hessian_is_cheap
+        self._is_direct = costs_of(objective).hessian_is_cheap
         self._may_factor = objective.n_weights <= _MAX_FACTORED and objective.dtype == np.float64
-        self._products = 5  # how many the last solution took, which says what a preconditioner is worth
+        self._last_cg_steps = 5  # The next preconditioner may cost as much as this many steps.
         #: The gap of the last model for which the equations were solved exactly.
         self.gap = math.inf
 
     def __call__(self, model: Model) -> Array:
-        """Return Newton's direction, or as good an approximation as this step deserves."""
-        if not self._factor:
-            for count, (x, _, fall, progress) in enumerate(islice(self._solutions(model), _MAX_PRODUCTS)):
-                self._products = count
+        """Return Newton's direction. Far from the minimum, a rough approximation to it will do."""
+        if not self._is_direct:
+            for steps, iterate in enumerate(islice(self._iterates(model), _MAX_CG_STEPS)):
+                self._last_cg_steps = steps
                 # The nearer the minimum, the better the quadratic, and the more an exact solution is worth.
-                if progress <= np.clip(np.sqrt(fall / model.value), 1e-3, 0.1):
-                    return model.objective.balance(x)
+                if iterate.relative_residual <= np.clip(np.sqrt(iterate.decrease / model.value), 1e-3, 0.1):
+                    return model.objective.balance(iterate.x)
             if not self._may_factor:
-                return model.objective.balance(x)
-            self._factor = True
-        direction, resolved = _solve_directly(model.hessian(), -model.gradient)
-        self.gap = -float(model.gradient @ direction) / 2 if resolved else math.inf
-        return direction
+                return model.objective.balance(iterate.x)
+            self._is_direct = True
+        return self._solve_exactly(model)
 
-    def is_within(self, model: Model, allowance: float) -> bool:
-        """Say whether the objective is within `allowance` of its minimum."""
-        if not self._factor:
-            # The gap is the fall found so far plus r . H^-1 r / 2, and H is at least the penalty.
-            for count, (_, residual, fall, progress) in enumerate(self._solutions(model)):
-                if fall > allowance:
+    def is_within(self, model: Model, allowed_gap: float) -> bool:
+        """Say whether the objective is within `allowed_gap` of its minimum."""
+        if not self._is_direct:
+            iterates = islice(self._iterates(model), 4 * _MAX_CG_STEPS + 1)
+            for _, residual, decrease, relative_residual in iterates:
+                if decrease > allowed_gap:
                     return False
-                if progress < 1e-6 or (
-                    progress < 0.01 and fall + penalty_bound(model, residual) <= allowance
-                ):
+                if relative_residual < 1e-6:
                     return True
-                if count == 4 * _MAX_PRODUCTS:
-                    break
+                # The gap is the decrease so far plus r . H^-1 r / 2, and H is at least the penalty.
+                if relative_residual < 0.01 and decrease + penalty_bound(model, residual) <= allowed_gap:
+                    return True
             if not self._may_factor:
                 return False
-            self._factor = True
-        self(model)
-        return self.gap <= allowance
+            self._is_direct = True
+        self._solve_exactly(model)
+        return self.gap <= allowed_gap
 
-    def _solutions(self, model: Model) -> Iterator[tuple[Array, Array, float, float]]:
-        self._precondition.rebuild(model, steps=self._products)
+    def _solve_exactly(self, model: Model) -> Array:
+        """Return Newton's direction by factoring the Hessian, and record the gap."""
+        direction, is_resolved = _solve_directly(model.hessian(), -model.gradient)
+        self.gap = -float(model.gradient @ direction) / 2 if is_resolved else math.inf
+        return direction
+
+    def _iterates(self, model: Model) -> Iterator[_CGIterate]:
+        self._precondition.rebuild(model, steps=self._last_cg_steps)
         return _conjugate_gradients(model.hessian_times, self._precondition, -model.gradient)
 
 
@@ -78,30 +91,27 @@ def penalty_bound(model: Model, v: Array) -> float:
     return float(v @ np.divide(v, penalty, out=np.zeros_like(v), where=penalty > 0)) / 2
 
 
-def _conjugate_gradients(
-    multiply: Operator, precondition: Operator, b: Array
-) -> Iterator[tuple[Array, Array, float, float]]:
-    """Yield ever better solutions x of H x = b, reusing their arrays.
-
-    With each come the residual, the fall b . x / 2 in the quadratic, and the squared size of the
-    residual as a share of its first value.
-    """
-    x, residual = np.zeros_like(b), b.copy()
-    search = precondition(residual)
-    size = first_size = float(residual @ search)
-    fall = 0.0
+def _conjugate_gradients(multiply: Operator, precondition: Operator, b: Array) -> Iterator[_CGIterate]:
+    """Yield better and better solutions of H x = b. Each overwrites the arrays of the one before."""
+    x = np.zeros_like(b)
+    residual = b.copy()
+    direction = precondition(residual)
+    size = first_size = float(residual @ direction)
+    decrease = 0.0
     while size > 0:
-        yield x, residual, fall, size / first_size
-        product = multiply(search)
-        if (curvature := float(search @ product)) <= 0:
+        yield _CGIterate(x, residual, decrease, size / first_size)
+        product = multiply(direction)
+        curvature = float(direction @ product)
+        if curvature <= 0:
             break
-        x += size / curvature * search
+        x += size / curvature * direction
         residual -= size / curvature * product
-        fall += size * size / curvature / 2
-        smoothed = precondition(residual)
-        size, previous = float(residual @ smoothed), size
-        search = smoothed + size / previous * search
-    yield x, residual, fall, 0.0
+        decrease += size * size / curvature / 2
+        preconditioned = precondition(residual)
+        previous_size = size
+        size = float(residual @ preconditioned)
+        direction = preconditioned + size / previous_size * direction
+    yield _CGIterate(x, residual, decrease, 0.0)
 
 
 def _solve_directly(hessian: Array, b: Array) -> tuple[Array, bool]:
@@ -111,13 +121,16 @@ def _solve_directly(hessian: Array, b: Array) -> tuple[Array, bool]:
     """
     diagonal = hessian.diagonal()
     unit = 1 / np.sqrt(np.where(diagonal > 1e-300, diagonal, 1))
-    hessian, b = hessian * unit * unit[:, None], b * unit
+    hessian = hessian * unit * unit[:, None]
+    b = b * unit
     factor, x, failed = dposv(hessian, b)
     if not failed and factor.diagonal().min() > 1e-5:
         return unit * x, True
+    # The Hessian is nearly singular, so solve along its eigenvectors.
     curvatures, axes = np.linalg.eigh(hessian)
     floor = 1e-15 * max(curvatures[-1], 1.0)
     parts = axes.T @ b
     flat = curvatures < floor
     parts[flat & (np.abs(parts) < 1e-13 + 1e-12 * np.linalg.norm(b))] = 0
-    return unit * (axes @ (parts / np.maximum(curvatures, floor))), not parts[flat].any()
+    x = axes @ (parts / np.maximum(curvatures, floor))
+    return unit * x, not parts[flat].any()

@@ -44,7 +44,8 @@ def is_separated(fitted: Model) -> bool | None:
     # So a separating direction moves only those scores. The weights have been running along it.
     fixed = wrong & ~vanishing
     change = _change_keeping(J, model.eta, fixed)
-    if change.min() < -1 and max(change.max(), -change[fixed].min(initial=0)) < 1e-9:
+    violation = max(change.max(), -change[fixed].min(initial=0))  # No score may rise, nor a fixed one fall.
+    if change.min() < -1 and violation < 1e-9:
         return True
     # If a random direction that keeps the others fixed moves nothing at all, then none does.
     change = _change_keeping(J, np.random.default_rng(0).normal(size=J.n_weights), fixed)
@@ -71,7 +72,12 @@ def _change_keeping(J: Objective, direction: Array, fixed: Array) -> Array:
 
 
 def _linear_programme(contrasts: sparse.csr_array, may_fall: Array) -> bool | None:
-    """Lower the scores marked `may_fall` by up to 1 each. The best total is either 0 or at least 1."""
+    """Say whether some direction lowers a score marked `may_fall` and raises none, or None on failure.
+
+    The programme lowers those scores by up to 1 each, so the best total is either 0 or at least 1.
+    """
     limits = LinearConstraint(contrasts, -may_fall.astype(float), 0)
     result = milp(contrasts.sum(axis=0), constraints=limits, bounds=Bounds(-np.inf, np.inf))
-    return bool(result.fun < -0.5) if result.success else None
+    if not result.success:
+        return None
+    return bool(result.fun < -0.5)
