@@ -4,8 +4,9 @@ Each takes lists, arrays or pandas objects, leaves them unchanged, and returns N
 for float32 input, and float64 otherwise. The models are in :mod:`mathlib.maxent`.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+# ruff: noqa: F403, F405
 
 __all__ = [
     "attention",
@@ -32,40 +33,16 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from mathlib.functions.activations import (
-        log_sigmoid,
-        log_softmax,
-        logsumexp,
-        relu,
-        sigmoid,
-        softmax,
-        softmax_jacobian,
-    )
-    from mathlib.functions.attention_layers import attention, blockwise_attention
-    from mathlib.functions.calibration import fit_temperature
-    from mathlib.functions.information import conditional_entropy, entropy, kl_divergence, mutual_information
-    from mathlib.functions.losses import cross_entropy
-    from mathlib.functions.moments import skewness
-    from mathlib.functions.sampling import min_p, sample, top_k, top_p
-    from mathlib.functions.sparsity import sparsemax
+    from mathlib.functions import *
 else:
-    _MODULES = (
-        "activations",
-        "information",
-        "losses",
-        "moments",
-        "sparsity",
-        "sampling",
-        "calibration",
-        "attention_layers",
-    )
 
     def __getattr__(name: str) -> object:
-        """Load a function when it is first asked for, so that the checker can run without NumPy."""
-        for module in _MODULES if name in __all__ else ():
-            if function := getattr(import_module(f"mathlib.functions.{module}"), name, None):
-                return globals().setdefault(name, function)
-        raise AttributeError(f"module 'mathlib' has no attribute {name!r}")
+        """Import the functions only when one is asked for, so that the checker can run without NumPy."""
+        if name not in __all__:
+            raise AttributeError(f"module 'mathlib' has no attribute {name!r}")
+        from mathlib import functions
+
+        return getattr(functions, name)
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

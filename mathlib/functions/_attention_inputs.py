@@ -7,16 +7,17 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions._alignment import refuse_misaligned
-from mathlib.functions._inputs import Array, as_float, as_real, refuse_entries
+from mathlib.functions._inputs import as_float, as_real, refuse_entries
+from mathlib.functions._pandas_labels import refuse_misaligned
+from mathlib.functions._types import Array
 
 _EVERY_KEY = slice(None)
-_SCAN = 64  # keys at a time, when looking for what the masks leave out
+_KEYS_AT_A_TIME = 64  # when looking for what the masks leave out
 
 
 @dataclass(frozen=True)
 class Masks:
-    """Which query may attend to which key. Calling it on scores hides the others."""
+    """Which query may attend to which key."""
 
     given: Array  # a broadcast view with the shape of the scores, so it takes no memory of its own
     causal: bool
@@ -26,9 +27,10 @@ class Masks:
         n_queries, n_keys = self.given.shape[-2:]
         if not self.causal:
             return self.given[..., keys]
-        return self.given[..., keys] & (np.arange(*keys.indices(n_keys)) <= np.arange(n_queries)[:, None])
+        is_not_later = np.arange(*keys.indices(n_keys)) <= np.arange(n_queries)[:, None]
+        return self.given[..., keys] & is_not_later
 
-    def __call__(self, S: Array, keys: slice = _EVERY_KEY) -> Array:
+    def apply(self, S: Array, keys: slice = _EVERY_KEY) -> Array:
         """Return the scores of these keys, with -inf for those hidden. The others must be finite."""
         allowed = self.allowed(keys)
         overflowed = allowed & ~np.isfinite(S)
@@ -43,9 +45,10 @@ class Masks:
     def in_use(self) -> tuple[Array, Array]:
         """Mark the queries that may attend to some key, and the keys that some query may attend to."""
         *batch, n_queries, n_keys = self.given.shape
-        queries, keys = np.zeros((*batch, n_queries), bool), np.zeros((*batch, n_keys), bool)
-        for start in range(0, n_keys, _SCAN):
-            block = slice(start, start + _SCAN)
+        queries = np.zeros((*batch, n_queries), bool)
+        keys = np.zeros((*batch, n_keys), bool)
+        for start in range(0, n_keys, _KEYS_AT_A_TIME):
+            block = slice(start, start + _KEYS_AT_A_TIME)
             allowed = self.allowed(block)
             queries |= allowed.any(axis=-1)
             keys[..., block] = allowed.any(axis=-2)
@@ -69,10 +72,13 @@ def read_inputs(
     masks = Masks(_as_mask(mask, shape), _as_causal(causal, *shape[-2:]))
     if not all(np.isfinite(array).all() for array in (Q, K, V)):
         queries, keys = masks.in_use()
-        Q, K, V = _clean(Q, queries, "Q"), _clean(K, keys, "K"), _clean(V, keys, "V")
+        Q = _zero_unused(Q, queries, "Q")
+        K = _zero_unused(K, keys, "K")
+        V = _zero_unused(V, keys, "V")
     Q, K, V = (array.astype(np.float64, copy=False) for array in (Q, K, V))
     d = Q.shape[-1]
-    return np.broadcast_to(Q, (*shape[:-1], d)), K, V, _as_scale(scale, d), masks, dtype
+    Q = np.broadcast_to(Q, (*shape[:-1], d))
+    return Q, K, V, _as_scale(scale, d), masks, dtype
 
 
 def _as_vectors(values: ArrayLike, name: str) -> Array:
@@ -113,11 +119,11 @@ def _as_mask(mask: ArrayLike | None, shape: tuple[int, ...]) -> Array:
             f"mask has shape {array.shape}, which does not broadcast to the scores' shape {shape}: "
             "(..., n_queries, n_keys)"
         ) from None
-    _refuse_two_readings(array.shape, shape)
+    _refuse_ambiguous_mask(array.shape, shape)
     return broadcast
 
 
-def _refuse_two_readings(given: tuple[int, ...], scores: tuple[int, ...]) -> None:
+def _refuse_ambiguous_mask(given: tuple[int, ...], scores: tuple[int, ...]) -> None:
     """Refuse a mask that lacks some axes, if its first could be the batch's and broadcasting says otherwise.
 
     The usual cases are (batch, queries, keys) with as many heads as sequences, and (batch, keys) with as many
@@ -157,11 +163,13 @@ def _as_scale(scale: object, d: int) -> float:
     return float(scale)
 
 
-def _clean(array: Array, in_use: Array, name: str) -> Array:
+def _zero_unused(array: Array, in_use: Array, name: str) -> Array:
     """Refuse NaN and infinities in the rows in use. Replace the others by 0, since 0 * NaN is not 0."""
     finite = np.isfinite(array)
-    lacking = in_use.ndim + 1 - array.ndim  # a row that several batches share is in use if any uses it
-    shared = tuple(axis for axis, length in enumerate((1,) * lacking + array.shape[:-2]) if length == 1)
-    bad = ~finite & in_use.any(axis=shared, keepdims=True).reshape((*array.shape[:-1], 1))
+    # A row that several batches share is in use if any of them uses it.
+    batch_shape = (1,) * (in_use.ndim + 1 - array.ndim) + array.shape[:-2]
+    shared_axes = tuple(axis for axis, length in enumerate(batch_shape) if length == 1)
+    row_in_use = in_use.any(axis=shared_axes, keepdims=True).reshape((*array.shape[:-1], 1))
+    bad = ~finite & row_in_use
     refuse_entries(bad, array, name, "must be finite, except in rows that the masks leave out altogether")
     return np.where(finite, array, 0)

@@ -1,17 +1,15 @@
-"""Turn a caller's input into floating-point rows, or say what is wrong with it."""
+"""Turn a caller's arguments into arrays and numbers, or say what is wrong with them."""
 
 import math
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from mathlib.functions._alignment import refuse_misaligned_rows
-
-Array: TypeAlias = NDArray[Any]
-Axis: TypeAlias = int | tuple[int, ...] | None
+from mathlib.functions._pandas_labels import refuse_misaligned_rows
+from mathlib.functions._rows import Rows
+from mathlib.functions._types import Array, Axis
 
 
 def as_real(values: ArrayLike, name: str) -> Array:
@@ -38,13 +36,13 @@ def as_real(values: ArrayLike, name: str) -> Array:
 def refuse_masked(values: object, name: str) -> None:
     """Refuse a masked array that hides any entry, or a list of such rows. NumPy would drop the mask."""
     parts = values if isinstance(values, list | tuple) else [values]
-    if any(issubclass(kind, np.ma.MaskedArray) for kind in set(map(type, parts))) and any(
-        map(np.ma.is_masked, parts)
-    ):
+    types = set(map(type, parts))  # Looking at the types first is much quicker for a long list.
+    has_masked_array = any(issubclass(kind, np.ma.MaskedArray) for kind in types)
+    if has_masked_array and any(np.ma.is_masked(part) for part in parts):
         raise ValueError(f"{name} has masked entries; say what they stand for with {name}.filled(...)")
 
 
-def is_single(values: object) -> bool:
+def is_float32(values: object) -> bool:
     """Say whether an array, a sparse matrix, a pandas object or a list of rows holds float32 alone."""
     if isinstance(values, list | tuple):
         return bool(values) and all(_common_type(row) == np.float32 for row in values)
@@ -52,17 +50,31 @@ def is_single(values: object) -> bool:
 
 
 def _common_type(values: Any) -> np.dtype:
-    """Return the NumPy type that holds every column of numbers, and otherwise the type of objects."""
-    given: set[Any] = set(values.dtypes) if hasattr(values, "columns") else {getattr(values, "dtype", None)}
-    types = [getattr(dtype, "numpy_dtype", dtype) for dtype in given]  # nullable
-    types = [dtype.subtype if hasattr(dtype, "fill_value") else dtype for dtype in types]  # sparse
-    numeric = types and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in types)
-    return np.result_type(*types) if numeric else np.dtype(object)
+    """Return the NumPy type that can hold all the columns if they are numbers, and otherwise `object`."""
+    if hasattr(values, "columns"):
+        types = [_numpy_type(dtype) for dtype in set(values.dtypes)]
+    else:
+        types = [_numpy_type(getattr(values, "dtype", None))]
+    if types and all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in types):
+        return np.result_type(*types)
+    return np.dtype(object)
+
+
+def _numpy_type(dtype: Any) -> Any:
+    """Return the NumPy type behind one of pandas' nullable or sparse types, and any other type as it is."""
+    if hasattr(dtype, "numpy_dtype"):  # nullable
+        return dtype.numpy_dtype
+    if hasattr(dtype, "fill_value"):  # sparse
+        return dtype.subtype
+    return dtype
 
 
 def _from_nullable(values: Any) -> Any:
     """Convert a pandas object of numbers without going through Python objects, which forget their type."""
-    if not hasattr(values, "isna") or (dtype := _common_type(values)).kind == "O":
+    if not hasattr(values, "isna"):
+        return values
+    dtype = _common_type(values)
+    if dtype.kind == "O":
         return values
     if np.asarray(values.isna()).any():
         return values.astype(dtype if dtype.kind == "f" else np.float64)
@@ -98,8 +110,8 @@ def as_count(value: object, name: str, least: int = 1) -> int:
 
 
 def as_shape(value: object, name: str) -> tuple[int, ...]:
-    """Return None, one length or several lengths as a shape."""
-    lengths = () if value is None else value if isinstance(value, tuple | list) else (value,)
+    """Return one length, or a tuple or list of lengths, as a shape."""
+    lengths = value if isinstance(value, tuple | list) else [value]
     return tuple(as_count(length, name, least=0) for length in lengths)
 
 
@@ -118,72 +130,36 @@ def refuse_entries(bad: Array, array: Array, name: str, rule: str) -> None:
         raise ValueError(f"{name} {rule}, but {place} is {array[index]}")
 
 
-class Rows:
-    """An array seen as a matrix, with one row for each slice along `axis`."""
-
-    def __init__(self, array: Array, axis: Axis, name: str) -> None:
-        self._name, self._shape = name, array.shape
-        array = np.atleast_1d(array)
-        self._axes = normalize_axis_tuple(range(array.ndim) if axis is None else axis, array.ndim)
-        self._others = [k for k in range(array.ndim) if k not in self._axes]
-        self._order = [*self._others, *self._axes]
-        moved = array.transpose(self._order)
-        self._moved_shape = moved.shape
-        self.batch_shape = moved.shape[: len(self._others)]
-        self.matrix = moved.reshape(math.prod(self.batch_shape), math.prod(moved.shape[len(self._others) :]))
-
-    def like_input(self, matrix: Array) -> Array:
-        """Arrange one result per entry in the shape of the input."""
-        return matrix.reshape(self._moved_shape).transpose(np.argsort(self._order)).reshape(self._shape)[()]
-
-    def per_row(self, vector: Array, keepdims: bool = False) -> Array:
-        """Arrange one result per row in the shape of the input, with `axis` dropped or of length 1."""
-        if keepdims:
-            return vector.reshape([1 if k in self._axes else n for k, n in enumerate(self._shape)])[()]
-        return vector.reshape(self.batch_shape)[()]
-
-    def describe(self, row: int) -> str:
-        """Name a row as the caller would index it, such as ``row z[2, :]``."""
-        if not self._others:
-            return f"row {self._name}[:]"
-        place = dict(zip(self._others, np.unravel_index(row, self.batch_shape), strict=True))
-        index = ", ".join(str(place.get(k, ":")) for k in range(len(self._order)))
-        return f"row {row}, {self._name}[{index}],"
-
-    def refuse(self, bad: Array | np.bool_, cause: str) -> None:
-        """Raise a ValueError that names the first row marked in `bad`, if there is one."""
-        if bad.any():
-            raise ValueError(f"{self.describe(int(bad.argmax()))} {cause}")
-
-    def refuse_empty(self) -> None:
-        """Raise a ValueError if the rows have no entries."""
-        if self.matrix.shape[1] == 0:
-            raise ValueError(f"{self._name} is empty along the chosen axis: its shape is {self._shape}")
-
-    def refuse_undefined_softmax(self) -> None:
-        """Raise a ValueError that names a row of logits that has no softmax, if there is one."""
-        z = self.matrix
-        self.refuse(np.isnan(z).any(axis=1), "holds NaN or a missing value")
-        self.refuse((z == -np.inf).all(axis=1), "is all -inf, so no class can take the probability")
-        self.refuse((z == np.inf).sum(axis=1) > 1, "holds more than one +inf, so their shares are undefined")
-
-
 def as_distributions(values: ArrayLike, axis: Axis, name: str) -> Array:
     """Return `values` as float64, after checking that each slice along `axis` is a distribution.
 
     A sum may miss 1 by rounding error: 1e-6, or half the digits of a narrower type.
     """
     given = as_real(values, name)
-    slack = max(1e-6, math.sqrt(np.finfo(given.dtype).eps) if given.dtype.kind == "f" else 0.0)
+    tolerance = 1e-6
+    if given.dtype.kind == "f":
+        tolerance = max(tolerance, math.sqrt(np.finfo(given.dtype).eps))
     p = as_finite(given, name)
     refuse_entries(p < 0, p, name, "must hold probabilities")
     rows = Rows(p, axis, name)
     rows.refuse_empty()
     with np.errstate(over="ignore"):
         totals = rows.matrix.sum(axis=1)
-    wrong = np.abs(totals - 1) > slack
+    wrong = np.abs(totals - 1) > tolerance
     if wrong.any():
         row = int(wrong.argmax())
         subject = rows.describe(row) if rows.batch_shape else name
         raise ValueError(f"{subject} sums to {totals[row]:.10g}, but probabilities must sum to 1")
     return p
+
+
+def as_scores(z: ArrayLike) -> Array:
+    """Return `z` as floats, after checking that each row has a softmax. The result may share its memory."""
+    z = as_float(z, "z")
+    if z.ndim == 0:
+        raise ValueError(f"z must hold a score for each class, but it is the single number {z}")
+    rows = Rows(z, -1, "z")
+    rows.refuse_empty()
+    if not np.isfinite(z).all():
+        rows.refuse_undefined_softmax()
+    return z

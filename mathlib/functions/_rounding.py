@@ -1,8 +1,8 @@
-"""Recover the digits that one floating-point operation rounds away."""
+"""Measure, avoid and allow for rounding error."""
 
 import numpy as np
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 
 
 def subtraction_error(a: Array, b: Array) -> Array:
@@ -16,7 +16,8 @@ def subtraction_error(a: Array, b: Array) -> Array:
 
 def product_error(a: Array, b: Array) -> Array:
     """Return the exact a * b less the rounded one (Dekker's two-product), for float64 of modest size."""
-    (a_high, a_low), (b_high, b_low) = _halves(a), _halves(b)
+    a_high, a_low = _halves(a)
+    b_high, b_low = _halves(b)
     return (a_high * b_high - a * b) + a_high * b_low + a_low * b_high + a_low * b_low
 
 
@@ -35,12 +36,14 @@ def careful_sum(terms: Array) -> Array:
     """
     if terms.flags.f_contiguous:
         for _ in range(3):
-            half, length = terms.shape[1] // 2, terms.shape[1]
+            length = terms.shape[1]
+            half = length // 2
             terms[:, :half] += terms[:, length - half :]
             terms = terms[:, : length - half]
     else:  # NumPy adds 17 neighbours as one term plus a balanced tree
         terms = np.add.reduceat(terms, np.arange(0, terms.shape[1], 17), axis=1)
-        terms = np.asfortranarray(terms) if terms.shape[1] < len(terms) else terms
+        if terms.shape[1] < len(terms):
+            terms = np.asfortranarray(terms)
     rough = terms.sum(axis=1, keepdims=True)
     if terms.shape[1] <= 2:
         return rough
@@ -51,3 +54,8 @@ def careful_sum(terms: Array) -> Array:
 def power_of_two(size: Array) -> Array:
     """Return the power of two in (size/2, size], or 1/2 for 0. Dividing by it rounds nothing."""
     return np.ldexp(0.5, np.frexp(size)[1])
+
+
+def rounding_tolerance(z: Array) -> float:
+    """Return the relative error to allow for in a probability or a mean computed from these scores."""
+    return 1e-6 if z.dtype == np.float32 else 1e-12

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mathlib.functions._attention_inputs import read_inputs
-from mathlib.functions._inputs import Array, as_count
+from mathlib.functions._inputs import as_count
+from mathlib.functions._types import Array
 
 LOWEST = np.finfo(np.float64).min  # the maximum of no scores; -inf would give -inf - (-inf), which is NaN
 
@@ -62,8 +63,8 @@ def attention(
     >>> attention(np.zeros((4, 1)), K, V, causal=True).ravel()  # equal scores give running means
     array([10., 15., 20., 25.])
     """
-    Q, K, V, scale, hide, dtype = read_inputs(Q, K, V, mask, causal, scale)
-    S = hide(scale * Q @ K.mT)  # -inf wherever a query may not attend
+    Q, K, V, scale, masks, dtype = read_inputs(Q, K, V, mask, causal, scale)
+    S = masks.apply(scale * Q @ K.mT)  # -inf wherever a query may not attend
     weights = np.exp(S - S.max(axis=-1, keepdims=True, initial=LOWEST))
     total = weights.sum(axis=-1, keepdims=True)
     P = weights / np.maximum(total, 1)  # the total is below 1 only in a row masked throughout
@@ -101,16 +102,19 @@ def blockwise_attention(
     >>> blockwise_attention([[1]], [[1], [2], [3], [0]], [[10], [20], [30], [40]], block=2).round(6)
     array([[26.208871]])
     """
-    Q, K, V, scale, hide, dtype = read_inputs(Q, K, V, mask, causal, scale)
+    Q, K, V, scale, masks, dtype = read_inputs(Q, K, V, mask, causal, scale)
     block = as_count(block, "block")
     top = np.full((*Q.shape[:-1], 1), LOWEST)
-    total, output = np.zeros(top.shape), np.zeros((*Q.shape[:-1], V.shape[-1]))
+    total = np.zeros(top.shape)
+    output = np.zeros((*Q.shape[:-1], V.shape[-1]))
     for start in range(0, K.shape[-2], block):
         keys = slice(start, start + block)
-        S = hide(scale * Q @ K[..., keys, :].mT, keys)
+        S = masks.apply(scale * Q @ K[..., keys, :].mT, keys)
         new_top = np.maximum(top, S.max(axis=-1, keepdims=True))
-        earlier, weights = total * np.exp(top - new_top), np.exp(S - new_top)
-        top, total = new_top, earlier + weights.sum(axis=-1, keepdims=True)
+        earlier = total * np.exp(top - new_top)
+        weights = np.exp(S - new_top)
+        total = earlier + weights.sum(axis=-1, keepdims=True)
+        top = new_top
         divisor = np.maximum(total, 1)  # the total is below 1 only while every key has been masked
         output = (earlier / divisor) * output + (weights / divisor) @ V[..., keys, :]
     return output.astype(dtype)

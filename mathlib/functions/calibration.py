@@ -1,4 +1,4 @@
-"""Temperature scaling: the one number that makes a classifier as confident as it deserves to be."""
+"""Temperature scaling, which calibrates a classifier by dividing all its scores by one number."""
 
 import math
 from collections.abc import Callable
@@ -6,15 +6,17 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions._alignment import refuse_misaligned, refuse_numbered_classes
-from mathlib.functions._inputs import Array, Rows, as_class_indices, as_real
-from mathlib.functions._scores import as_scores, below_top, slack
-from mathlib.functions.activations import softmax
+from mathlib.functions._inputs import as_class_indices, as_real, as_scores
+from mathlib.functions._pandas_labels import refuse_misaligned, refuse_numbered_classes
+from mathlib.functions._rounding import rounding_tolerance
+from mathlib.functions._rows import Rows, subtract_max
+from mathlib.functions._types import Array
+from mathlib.functions.softmax_family import softmax
 
-_FAR = 1e307  # rescaled gaps are clipped here
-_HOTTEST = _FAR / 1000  # up to this temperature, a clipped gap still has probability 0
-_MASK_GAP = 500  # a finite mask lies at least this far below its row's top,
-_MASK_RATIO = 30  # and at least this many times as far as any true score does
+_MAX_GAP = 1e307  # Rescaled gaps are clipped here.
+_MAX_TEMPERATURE = _MAX_GAP / 1000  # Up to this temperature, a clipped gap still has probability 0.
+_MASK_GAP = 500  # A finite mask lies at least this far below its row's top,
+_MASK_RATIO = 30  # and at least this many times as far as any true score does.
 
 
 def fit_temperature(z: ArrayLike, labels: ArrayLike) -> np.floating:
@@ -59,7 +61,7 @@ def fit_temperature(z: ArrayLike, labels: ArrayLike) -> np.floating:
         expected = np.vecdot(softmax(gaps, temperature=T), finite)
         return _mean(expected) - observed
 
-    return in_units_of_z(_falling_root(excess))
+    return in_units_of_z(_root_of_decreasing(excess))
 
 
 def _rescaled_gaps(z: ArrayLike, labels: ArrayLike) -> tuple[Array, Array, Callable[[float], np.floating]]:
@@ -68,8 +70,9 @@ def _rescaled_gaps(z: ArrayLike, labels: ArrayLike) -> tuple[Array, Array, Calla
     The gaps are rescaled so that the labels' mean is -1. Then the search is the same at any scale of z.
     """
     scores, is_label = _read(z, labels)
-    half = 0.5 if float(np.abs(scores).max(where=scores > -np.inf, initial=0)) > _FAR else 1.0
-    gaps = below_top(half * scores)  # halved if need be, so that no difference overflows
+    size = float(np.abs(scores).max(where=scores > -np.inf, initial=0))
+    half = 0.5 if size > _MAX_GAP else 1.0
+    gaps = subtract_max(half * scores)  # halved if need be, so that no difference overflows
     allowed = gaps > -np.inf
     shortfalls = -gaps[is_label]
     if not gaps.any(where=allowed):
@@ -82,9 +85,9 @@ def _rescaled_gaps(z: ArrayLike, labels: ArrayLike) -> tuple[Array, Array, Calla
     largest = shortfalls.max()
     with np.errstate(over="ignore", under="ignore"):
         mean = _mean(shortfalls / largest)
-        gaps = np.where(allowed, np.maximum(gaps / largest / mean, -_FAR), -np.inf)
+        gaps = np.where(allowed, np.maximum(gaps / largest / mean, -_MAX_GAP), -np.inf)
         by_chance = _mean(np.sum(gaps / allowed.sum(axis=-1, keepdims=True), axis=-1, where=allowed))
-    if by_chance >= -1 - slack(scores):
+    if by_chance >= -1 - rounding_tolerance(scores):
         raise ValueError(
             "the scores do no better than chance: on average a label scores no more than its row's mean, so "
             "the likelihood keeps rising as the temperature grows; check the order of the classes"
@@ -127,11 +130,11 @@ def _read(z: ArrayLike, labels: ArrayLike) -> tuple[Array, Array]:
 
 
 def _finite_masks(scores: Array) -> Array:
-    """Mark the scores, such as -1e9, that stand in for -inf: a wide void parts them from all the others."""
-    gaps = -below_top(scores)
+    """Mark the scores, such as -1e9, that stand in for -inf: those far below all the others."""
+    gaps = -subtract_max(scores)
     far = np.sort(gaps[gaps >= _MASK_GAP])
     nearer = np.append(gaps.max(where=gaps < _MASK_GAP, initial=0), far[:-1])
-    for gap in far[far / _MASK_RATIO > nearer]:
+    for gap in far[far / _MASK_RATIO > nearer]:  # each gap that is many times the next smaller one
         masks = gaps >= gap
         has_choice = (~masks).sum(axis=-1) > 1
         if has_choice.mean() > 0.5:  # otherwise these are the scores themselves, on a large scale
@@ -154,15 +157,16 @@ def _refuse_probabilities(scores: Array) -> None:
 
 
 def _mean(values: Array) -> float:
-    """Divide before adding, so that the sum cannot overflow."""
+    """Return the mean. Dividing before adding keeps the sum from overflowing."""
     return float(np.sum(values / values.size))
 
 
-def _falling_root(excess: Callable[[float], float]) -> float:
-    """Find the positive T at which a falling function is 0, by Brent's method on log T."""
+def _root_of_decreasing(excess: Callable[[float], float]) -> float:
+    """Find the positive T at which a decreasing function is 0, by Brent's method on log T."""
     from scipy.optimize import brentq  # slow to load, and only this function needs it
 
-    low, high, limit = -4.0, 1.0, math.log(_HOTTEST)  # expected gaps exceed -T log n, so e^-4 is too cold
+    low, high = -4.0, 1.0  # Expected gaps exceed -T log n, so the root is above e^-4.
+    limit = math.log(_MAX_TEMPERATURE)
     with np.errstate(under="ignore"):
         while excess(math.exp(high)) > 0:
             if high == limit:

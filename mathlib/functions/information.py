@@ -10,9 +10,11 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions import _divergence
-from mathlib.functions._alignment import BROADCAST, refuse_misaligned, unpaired_rows
-from mathlib.functions._inputs import Array, Axis, Rows, as_distributions, as_real
+from mathlib.functions import _information_formulas as formulas
+from mathlib.functions._inputs import as_distributions, as_real
+from mathlib.functions._pandas_labels import BROADCAST, refuse_misaligned, unpaired_rows
+from mathlib.functions._rows import Rows
+from mathlib.functions._types import Array, Axis
 
 
 def entropy(p: ArrayLike, axis: Axis = -1, *, base: float | None = None) -> Array:
@@ -34,7 +36,7 @@ def entropy(p: ArrayLike, axis: Axis = -1, *, base: float | None = None) -> Arra
     """
     p = as_real(unpaired_rows(p, axis), "p")
     rows = Rows(as_distributions(p, axis, "p"), axis, "p")
-    return _in_units(rows.per_row(_divergence.entropy(rows.matrix)), base, p)
+    return _in_units(rows.per_row(formulas.entropy(rows.matrix)), base, p)
 
 
 def kl_divergence(p: ArrayLike, q: ArrayLike, axis: Axis = -1, *, base: float | None = None) -> Array:
@@ -64,12 +66,13 @@ def kl_divergence(p: ArrayLike, q: ArrayLike, axis: Axis = -1, *, base: float | 
         shape = np.broadcast_shapes(p.shape, q.shape)
     except ValueError:
         raise mismatch from None
-    p, q = (given[(None,) * (len(shape) - given.ndim)] for given in (p, q))
+    p = np.array(p, ndmin=len(shape), copy=None)
+    q = np.array(q, ndmin=len(shape), copy=None)
     if Rows(p, axis, "p").matrix.shape[1] != Rows(q, axis, "q").matrix.shape[1]:
         raise mismatch
     p_rows = Rows(np.broadcast_to(as_distributions(p, axis, "p"), shape), axis, "p")
     q_rows = Rows(np.broadcast_to(as_distributions(q, axis, "q"), shape), axis, "q")
-    return _in_units(p_rows.per_row(_divergence.kl_divergence(p_rows.matrix, q_rows.matrix)), base, p, q)
+    return _in_units(p_rows.per_row(formulas.kl_divergence(p_rows.matrix, q_rows.matrix)), base, p, q)
 
 
 def conditional_entropy(joint: ArrayLike, *, base: float | None = None) -> Array:
@@ -89,7 +92,7 @@ def conditional_entropy(joint: ArrayLike, *, base: float | None = None) -> Array
     """
     joint = as_real(joint, "joint")
     p_x, p_y_given_x = _factorise(joint)
-    return _in_units(p_x @ _divergence.entropy(p_y_given_x), base, joint)
+    return _in_units(p_x @ formulas.entropy(p_y_given_x), base, joint)
 
 
 def mutual_information(joint: ArrayLike, *, base: float | None = None) -> Array:
@@ -106,7 +109,7 @@ def mutual_information(joint: ArrayLike, *, base: float | None = None) -> Array:
     joint = as_real(joint, "joint")
     p_x, p_y_given_x = _factorise(joint)
     p_y = np.broadcast_to(p_x @ p_y_given_x, p_y_given_x.shape)
-    return _in_units(p_x @ _divergence.kl_divergence(p_y_given_x, p_y), base, joint)
+    return _in_units(p_x @ formulas.kl_divergence(p_y_given_x, p_y), base, joint)
 
 
 def _factorise(joint: Array) -> tuple[Array, Array]:
@@ -125,4 +128,6 @@ def _in_units(nats: Array, base: float | None, *inputs: Array) -> Array:
         if not (isinstance(base, Real) and 1 < base < math.inf):
             raise ValueError(f"base must be a finite number greater than 1, not {base!r}")
         nats = nats / math.log(base)
-    return nats.astype(np.float32) if all(array.dtype == np.float32 for array in inputs) else nats
+    if all(array.dtype == np.float32 for array in inputs):
+        return nats.astype(np.float32)
+    return nats

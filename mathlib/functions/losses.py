@@ -5,9 +5,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions._alignment import BROADCAST, refuse_misaligned, refuse_numbered_classes
-from mathlib.functions._inputs import Array, as_class_indices, as_distributions, as_real
-from mathlib.functions.activations import log_softmax
+from mathlib.functions._inputs import as_class_indices, as_distributions, as_real
+from mathlib.functions._pandas_labels import BROADCAST, refuse_misaligned, refuse_numbered_classes
+from mathlib.functions._types import Array
+from mathlib.functions.softmax_family import log_softmax
 
 
 def cross_entropy(
@@ -56,13 +57,16 @@ def cross_entropy(
             refuse_misaligned(logits, target, "logits and target", BROADCAST)
             q = as_distributions(given, axis, "target")
             q = q / q.sum(axis=axis, keepdims=True)
-            losses = 0 - (q * np.where(q > 0, log_p, 0)).sum(axis=axis)
+            losses = 0 - (q * np.where(q > 0, log_p, 0)).sum(axis=axis)  # 0 - x is never a negative zero.
         else:
-            refuse_misaligned(logits, target, "logits and target", [(1 - axis % log_p.ndim, 0)])
+            sample_axis = 1 - axis % log_p.ndim  # of a DataFrame, the axis that is not the classes'
+            refuse_misaligned(logits, target, "logits and target", [(sample_axis, 0)])
             refuse_numbered_classes(logits, axis, "logits", "target")
             losses = 0 - _pick(np.moveaxis(log_p, axis, -1), given)
-        if reduction != "none":
-            losses = np.sum(losses / losses.size if reduction == "mean" else losses, dtype=np.float64)
+        if reduction == "mean":
+            losses = np.sum(losses / losses.size, dtype=np.float64)  # Dividing first avoids overflow.
+        elif reduction == "sum":
+            losses = np.sum(losses, dtype=np.float64)
         return losses.astype(log_p.dtype)
 
 

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions._alignment import unpaired_rows
-from mathlib.functions._inputs import Array, Axis, Rows, as_finite, as_real
+from mathlib.functions._inputs import as_finite, as_real
+from mathlib.functions._pandas_labels import unpaired_rows
 from mathlib.functions._rounding import power_of_two
+from mathlib.functions._rows import Rows
+from mathlib.functions._types import Array, Axis
 
 
 def skewness(x: ArrayLike, axis: Axis = -1) -> Array:
@@ -33,9 +35,8 @@ def skewness(x: ArrayLike, axis: Axis = -1) -> Array:
     x = as_real(unpaired_rows(x, axis), "x")
     rows = Rows(x if x.dtype.kind in "iu" else as_finite(x, "x"), axis, "x")
     rows.refuse_empty()
-    rows.refuse(
-        (rows.matrix == rows.matrix[:, :1]).all(axis=1), "has no spread, so its skewness is undefined"
-    )
+    is_constant = (rows.matrix == rows.matrix[:, :1]).all(axis=1)
+    rows.refuse(is_constant, "has no spread, so its skewness is undefined")
     with np.errstate(under="ignore"):
         d = _deviations(np.ascontiguousarray(rows.matrix))
         skew = np.mean(d * d * d, axis=1) / np.mean(d * d, axis=1) ** 1.5

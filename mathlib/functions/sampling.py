@@ -7,9 +7,11 @@ cuts and temperatures combine in the order that they are written. Classes that t
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions._inputs import Array, as_count, as_fraction, as_shape
-from mathlib.functions._scores import as_scores, below_top, slack
-from mathlib.functions.activations import log_softmax, softmax
+from mathlib.functions._inputs import as_count, as_fraction, as_scores, as_shape
+from mathlib.functions._rounding import rounding_tolerance
+from mathlib.functions._rows import subtract_max
+from mathlib.functions._types import Array
+from mathlib.functions.softmax_family import log_softmax, softmax
 
 
 def top_k(z: ArrayLike, k: int) -> Array:
@@ -36,7 +38,8 @@ def top_k(z: ArrayLike, k: int) -> Array:
     >>> top_k([3, 2, 2, 0], 2)
     array([  3.,   2.,   2., -inf])
     """
-    z, k = as_scores(z), as_count(k, "k")
+    z = as_scores(z)
+    k = as_count(k, "k")
     ranked = np.sort(z)[..., ::-1]
     lowest_kept = ranked[..., :k].min(axis=-1, keepdims=True)
     return np.where(z >= lowest_kept, z, -np.inf)
@@ -69,9 +72,14 @@ def top_p(z: ArrayLike, p: float) -> Array:
     >>> top_p(z / 2, 0.85)  # heat, then cut
     array([ 1.5,  1. ,  0.5, -inf])
     """
-    z, p = as_scores(z), as_fraction(p, "p")
+    z = as_scores(z)
+    p = as_fraction(p, "p")
+    if p == 1:  # The sum may round to 1 before the last class.
+        return z.copy()
     ranked = np.sort(z)[..., ::-1]
-    enough = _reaches(softmax(below_top(ranked)).cumsum(axis=-1), p, slack(z))
+    cumulative = softmax(subtract_max(ranked)).cumsum(axis=-1)
+    tolerance = rounding_tolerance(z) + z.shape[-1] * float(np.finfo(np.float64).eps)  # Each addition rounds.
+    enough = cumulative >= p * (1 - tolerance)
     lowest_kept = np.where(enough, ranked, -np.inf).max(axis=-1, keepdims=True)
     return np.where(z >= lowest_kept, z, -np.inf)
 
@@ -99,10 +107,11 @@ def min_p(z: ArrayLike, p: float) -> Array:
     >>> min_p([3, 2, 1, 0], 0.1)  # log 0.1 is about -2.3
     array([  3.,   2.,   1., -inf])
     """
-    z, p = as_scores(z), as_fraction(p, "p")
+    z = as_scores(z)
+    p = as_fraction(p, "p")
     log_p = np.log(p) if p > 0 else -np.inf
-    allowance = slack(z) if p < 1 else 0  # for rounding
-    return np.where(below_top(z) >= log_p - allowance, z, -np.inf)
+    tolerance = rounding_tolerance(z) if p < 1 else 0
+    return np.where(subtract_max(z) >= log_p - tolerance, z, -np.inf)
 
 
 def sample(
@@ -149,15 +158,11 @@ def sample(
 
 @np.errstate(under="ignore")
 def _quantiles(log_p: Array, levels: Array) -> Array:
-    """The first class in each row whose cumulative probability exceeds that row's level."""
+    """Return the first class in each row whose cumulative probability exceeds that row's level."""
     cumulative = np.exp(log_p, dtype=np.float64).cumsum(axis=-1)
     cumulative /= cumulative[..., -1:]
     row = np.arange(cumulative[..., 0].size).reshape(log_p.shape[:-1])
-    table = (row[..., None] + 1j * cumulative).ravel()  # complex numbers sort by row first, with no rounding
+    # searchsorted takes only one sorted vector. Complex numbers sort by their real part first, so with the
+    # row's number as the real part, one search serves all the rows, and nothing is rounded.
+    table = (row[..., None] + 1j * cumulative).ravel()
     return np.searchsorted(table, row + 1j * levels, side="right") - row * log_p.shape[-1]
-
-
-def _reaches(running_total: Array, p: float, slack: float) -> Array:
-    """Mark the sums that reach `p`, allowing for rounding. None reaches 1, so that p = 1 cuts nothing."""
-    slack += running_total.shape[-1] * float(np.finfo(np.float64).eps)  # each addition may round
-    return (running_total >= p * (1 - slack)) & (p < 1)

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mathlib.functions._inputs import Array
-from mathlib.functions._scores import as_scores, below_top
+from mathlib.functions._inputs import as_scores
+from mathlib.functions._rows import subtract_max
+from mathlib.functions._types import Array
 
 
 def sparsemax(z: ArrayLike) -> Array:
@@ -33,7 +34,7 @@ def sparsemax(z: ArrayLike) -> Array:
     array([0.75, 0.25, 0.  ])
     """
     z = as_scores(z)
-    gaps = np.maximum(below_top(z), -1)  # a shift changes nothing, and 1 below the top already gets 0
+    gaps = np.maximum(subtract_max(z), -1)  # a shift changes nothing, and 1 below the top already gets 0
     gaps = gaps - _threshold(gaps)
     return np.maximum(gaps - _threshold(gaps), 0).astype(z.dtype)  # a second pass removes the first's error
 

@@ -15,9 +15,10 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 from tqdm import tqdm
 
-from mathlib.functions._alignment import check_samples
-from mathlib.functions._inputs import Array, is_single
-from mathlib.functions.activations import log_softmax, softmax
+from mathlib.functions import log_softmax, softmax
+from mathlib.functions._inputs import is_float32
+from mathlib.functions._pandas_labels import check_samples
+from mathlib.functions._types import Array
 from mathlib.maxent._labels import encode_labels, read_weights
 from mathlib.maxent._migration import VersionedEstimator
 from mathlib.maxent.solvers.minimise import SOLVERS, Settings, Solution
@@ -63,22 +64,26 @@ class SoftmaxClassifier(ClassifierMixin, VersionedEstimator, ABC):
         classes, labels = encode_labels(y, len(best), "y")
         if self.classes_.dtype.kind in "mM":
             classes = classes.astype(self.classes_.dtype)
-        place = {label: k for k, label in enumerate(self.classes_.tolist())}
-        places = np.array([place.get(label, -1) for label in classes.tolist()])
-        if places.max() < 0 and isinstance(classes[0], str) != isinstance(self.classes_[0], str):
-            raise ValueError(f"y has the labels {classes.tolist()}, but the classes are {list(place)}")
-        return float(np.average(places[labels] == best, weights=read_weights(sample_weight, len(best), X, y)))
+        index_of = {label: k for k, label in enumerate(self.classes_.tolist())}
+        indices = np.array([index_of.get(label, -1) for label in classes.tolist()])
+        if indices.max() < 0 and isinstance(classes[0], str) != isinstance(self.classes_[0], str):
+            raise ValueError(f"y has the labels {classes.tolist()}, but the classes are {list(index_of)}")
+        weights = read_weights(sample_weight, len(best), X, y)
+        return float(np.average(indices[labels] == best, weights=weights))
 
     @staticmethod
     def _in_precision_of(X: Any, values: Array) -> Array:
-        """Return finite values, in float32 if X is."""
-        limits = np.finfo(np.float32 if is_single(X) else np.float64)
+        """Return the values in float32 if X is, and otherwise in float64, clipped to that type's range."""
+        limits = np.finfo(np.float32 if is_float32(X) else np.float64)
         with np.errstate(under="ignore"):
             return np.clip(values, limits.min, limits.max, out=values).astype(limits.dtype, copy=False)
 
     @abstractmethod
     def _scorer(self, X: Any) -> Callable[[float], Array]:
-        """Read X, and return a function that gives its scores (n_samples, n_classes) times a factor."""
+        """Read X, and return a function that computes its scores, of shape (n_samples, n_classes).
+
+        That function multiplies the weights by its argument first, which lets the caller avoid overflow.
+        """
 
     def _finite_scores(self, X: Any) -> Array:
         check_is_fitted(self, "history_")
@@ -124,10 +129,13 @@ class SoftmaxClassifier(ClassifierMixin, VersionedEstimator, ABC):
 
     def _record(self, solution: Solution, total: float) -> None:
         """Keep the history, and warn if the weights are not a true optimum."""
-        self.history_, self.n_iter_ = total * np.array(solution.history), len(solution.history) - 1
-        separated = self.alpha == 0 and is_separated(solution.model)
-        if separated is not False:
-            warnings.warn(_SEPARATED if separated else _UNDECIDED, SeparationWarning, stacklevel=3)
+        self.history_ = total * np.array(solution.history)
+        self.n_iter_ = len(solution.history) - 1
+        separated = is_separated(solution.model) if self.alpha == 0 else False
+        if separated is None:
+            warnings.warn(_UNDECIDED, SeparationWarning, stacklevel=3)
+        elif separated:
+            warnings.warn(_SEPARATED, SeparationWarning, stacklevel=3)
         # On separated data, no default limit could have been enough.
         if not solution.converged and not (separated and self.max_iter is None):
             warnings.warn(

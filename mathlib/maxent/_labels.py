@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import column_or_1d
 
-from mathlib.functions._alignment import check_samples
-from mathlib.functions._inputs import Array, as_finite, refuse_entries, refuse_masked
+from mathlib.functions._inputs import as_finite, refuse_entries, refuse_masked
+from mathlib.functions._pandas_labels import check_samples
+from mathlib.functions._types import Array
 
 
 def as_list(values: Iterable[Any], name: str) -> list[Any]:
@@ -22,7 +23,9 @@ def as_list(values: Iterable[Any], name: str) -> list[Any]:
     refuse_masked(values, name)
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind not in "mM":
         return values.tolist()
-    return values.tolist() if isinstance(values, pd.Series) else list(values)
+    if isinstance(values, pd.Series):
+        return values.tolist()
+    return list(values)
 
 
 def object_array(values: Sequence[Any]) -> Array:
@@ -36,15 +39,20 @@ def categories(values: Array, name: str) -> tuple[list[Any], Array]:
         codes, found = pd.factorize(values)
     except TypeError as error:
         raise ValueError(f"{name} must hold hashable values such as strings or numbers: {error}") from error
-    distinct = [
-        value.item() if isinstance(value, np.generic) and value.dtype.kind in "biufcU" else value
-        for value in found
-    ]
+    distinct = [_as_python_value(value) for value in found]
     try:
-        order = sorted(range(len(distinct)), key=distinct.__getitem__)
+        order = sorted(range(len(distinct)), key=lambda i: distinct[i])
     except TypeError:
         return distinct, codes
-    return [distinct[i] for i in order], np.append(np.argsort(order), -1).astype(np.intp)[codes]
+    new_codes = np.append(np.argsort(order), -1).astype(np.intp)  # The last entry maps -1 to -1.
+    return [distinct[i] for i in order], new_codes[codes]
+
+
+def _as_python_value(value: Any) -> Any:
+    """Turn a NumPy number or string into Python's own."""
+    if isinstance(value, np.generic) and value.dtype.kind in "biufcU":
+        return value.item()
+    return value
 
 
 def encode_labels(labels: Iterable[Any], n_samples: int, name: str) -> tuple[Array, Array]:
@@ -52,7 +60,8 @@ def encode_labels(labels: Iterable[Any], n_samples: int, name: str) -> tuple[Arr
     if getattr(labels, "ndim", 1) != 1:
         raise ValueError(f"{name} must be one-dimensional: pass a single column, such as table['species']")
     refuse_masked(labels, name)
-    numeric = isinstance(dtype := getattr(labels, "dtype", None), np.dtype) and dtype.kind in "biuf"
+    dtype = getattr(labels, "dtype", None)
+    numeric = isinstance(dtype, np.dtype) and dtype.kind in "biuf"
     values = np.asarray(labels) if numeric else object_array(as_list(labels, name))
     if len(values) != n_samples:
         raise ValueError(
@@ -60,10 +69,11 @@ def encode_labels(labels: Iterable[Any], n_samples: int, name: str) -> tuple[Arr
         )
     if n_samples == 0:
         raise ValueError("there are no samples")
-    if (missing := pd.isna(values)).any():
+    missing = pd.isna(values)
+    if missing.any():
         raise ValueError(f"the label of sample {missing.argmax()} is missing ({values[missing.argmax()]})")
     if numeric:
-        distinct, _ = np.unique(values, return_counts=True)  # counting makes it sort, which beats its hashing
+        distinct, _ = np.unique(values, return_counts=True)  # With counts it sorts, which is quicker.
         return distinct, distinct.searchsorted(values)
     classes, codes = categories(values, name)
     kinds = set(map(type, classes))
@@ -89,7 +99,7 @@ def as_column(y: Any) -> Any:
         raise ValueError("a classifier requires y to be passed, but the target y is None")
     refuse_masked(y, "y")
     if isinstance(y, list | tuple):
-        is_flat = not (y and isinstance(y[0], list | np.ndarray))
+        is_flat = len(y) == 0 or not isinstance(y[0], list | np.ndarray)
     else:
         is_flat = getattr(y, "ndim", None) == 1
     return y if is_flat else column_or_1d(y, warn=True)
@@ -125,9 +135,11 @@ def class_weights(class_weight: object, classes: Array, labels: Array, weights: 
     if not isinstance(class_weight, Mapping):
         raise ValueError(f"class_weight must be a dict, 'balanced' or None, not {class_weight!r}")
     names = classes.tolist()
-    # A fold of the data may lack a class; but a stray key beside a class with none looks like a slip.
-    if (strays := set(class_weight) - set(names)) and set(names) - set(class_weight):
-        raise ValueError(f"class_weight names {min(strays, key=repr)!r}, but the classes are {names}")
+    unknown_keys = set(class_weight) - set(names)
+    unweighted_classes = set(names) - set(class_weight)
+    # A fold of the data may lack a class, so an unknown key is a mistake only if some class has no key.
+    if unknown_keys and unweighted_classes:
+        raise ValueError(f"class_weight names {min(unknown_keys, key=repr)!r}, but the classes are {names}")
     factors = as_finite([class_weight.get(name, 1.0) for name in names], "class_weight")
     refuse_entries(factors < 0, factors, "class_weight", "must not be negative")
     _check_total(factors * totals, "class_weight")

@@ -1,6 +1,9 @@
 """Give pickled models a format number, and bring those of an earlier format up to date.
 
-Format 1, which releases 81c4d1b and 0016e99 wrote, has no number. Nothing outside this file knows of it.
+Format 1, which releases 81c4d1b and 0016e99 wrote, has no number. Each estimator names its function here as
+`_from_format_1`. A pickle also names its classes' modules, so these must stay importable: `regression`,
+`conditional`, `features`, `features.indicators`, `distribution`, `distribution.dual`, `tables.pipeline` and
+`tables.reader`.
 """
 
 import re
@@ -15,7 +18,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 
 FORMAT = 2
 
@@ -35,7 +38,9 @@ class VersionedEstimator(BaseEstimator):
         version = state.pop("_format", 1)
         if version > FORMAT:
             raise ValueError(f"this model is stored in format {version}; upgrade maxent-book to load it")
-        super().__setstate__(type(self)._from_format_1(state) if version == 1 else state)
+        if version == 1:
+            state = type(self)._from_format_1(state)
+        super().__setstate__(state)
 
 
 def upgrade_regression(state: State) -> State:
@@ -44,7 +49,7 @@ def upgrade_regression(state: State) -> State:
 
 
 def upgrade_conditional(state: State) -> State:
-    """A `ConditionalMaxEnt` kept no schema of its records, so it has none to check later ones against."""
+    """Give a `ConditionalMaxEnt` no schema, since it stored none. Later records then go unchecked."""
     state.pop("_row_length", None)
     return state | {"_schema": None}
 
@@ -90,8 +95,10 @@ def read_format_1_words(column: pd.Series, usual: dict[Hashable, str], keep_case
         text = "NA" if is_named_na else _text(cell)
         if text is None:
             words.append("(gap)")
+        elif keep_case and text in usual:
+            words.append(usual[text])
         else:
-            words.append(usual.get(text if keep_case and text in usual else _key(text, keep_case), text))
+            words.append(usual.get(_key(text, keep_case), text))
     if unseen := set(words) - {"(gap)", *usual.values()}:
         warnings.warn(f"{min(unseen)!r} was not seen in fitting, and counts for nothing.", stacklevel=2)
     return np.array(words, dtype=object)

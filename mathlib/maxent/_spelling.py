@@ -34,10 +34,12 @@ def find_miswritten(
     if not unknown or not known:
         return None
     by_spelling = {plain_spelling(word): word for word in known}
-    is_text = {isinstance(word, str) for word in known}
+    has_text = any(isinstance(word, str) for word in known)
+    has_others = any(not isinstance(word, str) for word in known)
     for value in unknown:
         if plain_spelling(value) in by_spelling:
             return value, by_spelling[plain_spelling(value)]
-        if isinstance(value, str) not in is_text:
+        is_of_a_known_kind = has_text if isinstance(value, str) else has_others
+        if not is_of_a_known_kind:
             return value, next(iter(known))
     return None

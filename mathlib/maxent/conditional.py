@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from mathlib.functions._alignment import check_samples
-from mathlib.functions._inputs import Array
+from mathlib.functions._pandas_labels import check_samples
+from mathlib.functions._types import Array
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import encode_labels, read_weights
 from mathlib.maxent._migration import upgrade_conditional
@@ -127,8 +127,10 @@ class ConditionalMaxEnt(SoftmaxClassifier):
         counts = read_weights(sample_weight, len(samples), X, y)
         check_labels(features, classes.tolist())
         table = tabulate(features, names, samples, classes.tolist())
-        if not (kept := counts > 0).all():
-            table, labels, counts = table[np.tile(kept, len(classes))], labels[kept], counts[kept]
+        kept = counts > 0
+        if not kept.all():
+            table = table[np.tile(kept, len(classes))]
+            labels, counts = labels[kept], counts[kept]
         objective, to_weights = self._objective(table, labels, counts)
         if not objective.contrasts().count_nonzero():
             raise ValueError(
@@ -139,8 +141,11 @@ class ConditionalMaxEnt(SoftmaxClassifier):
         with self._settings(counts.sum()) as settings:
             solution = minimise(objective.at(), settings)
         self._record(solution, counts.sum())
-        self.weights_, self.feature_names_ = to_weights(solution.model.eta), names
-        self.classes_, self._features, self._classes = classes, features, classes.tolist()
+        self.weights_ = to_weights(solution.model.eta)
+        self.feature_names_ = names
+        self.classes_ = classes
+        self._classes = classes.tolist()
+        self._features = features
         self._schema = learn_schema(features, samples)
         self._empirical = objective.shares @ table[objective.observed]
         self._expected = (solution.model.p * objective.shares).ravel() @ table
@@ -164,7 +169,8 @@ class ConditionalMaxEnt(SoftmaxClassifier):
         self, table: sparse.csr_array, labels: Array, counts: Array
     ) -> tuple[FeatureObjective, Operator]:
         """Return the objective in coordinates that suit the solver, and the map from those to the weights."""
-        shares, penalty = counts / counts.sum(), np.full(table.shape[1], self.alpha / counts.sum())
+        shares = counts / counts.sum()
+        penalty = np.full(table.shape[1], self.alpha / counts.sum())
         if self.solver in SCALING_SOLVERS:
             return ScalingObjective(table, labels, shares, penalty), np.copy
         contrasts = contrast_table(table, labels)
@@ -184,6 +190,7 @@ class ConditionalMaxEnt(SoftmaxClassifier):
 
 
 def _name_features(features: Sequence[Feature] | Mapping[str, Feature]) -> tuple[list[Feature], list[str]]:
+    """Check the features, and return them as a list, with a distinct name for each."""
     if not isinstance(features, Sequence | Mapping | np.ndarray):
         raise ValueError(f"features must be a list or dict of functions f(x, y), not {features!r}")
     functions = list(features.values() if isinstance(features, Mapping) else features)
@@ -194,13 +201,17 @@ def _name_features(features: Sequence[Feature] | Mapping[str, Feature]) -> tuple
             raise ValueError(f"feature {k} must be a function f(x, y), not {function!r}")
     if isinstance(features, Mapping):
         return functions, list(map(str, features))
-    names: dict[str, None] = {}
+    names: dict[str, Feature] = {}
     for k, function in enumerate(functions):
-        name = (
-            repr(function) if isinstance(function, Indicator) else getattr(function, "__name__", "<lambda>")
-        )
-        name = f"f{k}" if name == "<lambda>" else name
+        name = _default_name(function, k)
         while name in names:
             name += f" ({k})"
-        names[name] = None
+        names[name] = function
     return functions, list(names)
+
+
+def _default_name(feature: Feature, position: int) -> str:
+    if isinstance(feature, Indicator):
+        return repr(feature)
+    name = getattr(feature, "__name__", "<lambda>")
+    return f"f{position}" if name == "<lambda>" else name

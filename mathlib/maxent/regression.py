@@ -10,13 +10,14 @@ from scipy import sparse
 from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
-from mathlib.functions._alignment import (
+from mathlib.functions._inputs import refuse_masked
+from mathlib.functions._pandas_labels import (
     check_samples,
     column_labels,
     refuse_misaligned,
     refuse_misaligned_rows,
 )
-from mathlib.functions._inputs import Array, refuse_masked
+from mathlib.functions._types import Array
 from mathlib.maxent._classifier import SoftmaxClassifier
 from mathlib.maxent._labels import (
     as_column,
@@ -117,32 +118,36 @@ class SoftmaxRegression(SoftmaxClassifier):
             raise ValueError(f"fit_intercept must be True or False, not {self.fit_intercept!r}")
         check_samples(X, y, "X and y")
         inputs = self._read(X, reset=True)
-        classes, labels = encode_labels(column := as_column(y), inputs.shape[0], "y")
+        column = as_column(y)
+        classes, labels = encode_labels(column, inputs.shape[0], "y")
         refuse_measurements(classes)
         self._check_classes(classes)
         counts = read_weights(sample_weight, len(labels), X, y)
         if self.class_weight is not None:
             counts = counts * class_weights(self.class_weight, classes, labels, counts)[labels]
 
-        data, rows, columns = self._essentials(inputs, labels, len(classes), counts)
-        weights, centres = np.zeros((len(classes), inputs.shape[1] + 1)), np.zeros(inputs.shape[1])
+        data, kept_classes, kept_columns = self._reduce(inputs, labels, len(classes), counts)
+        weights = np.zeros((len(classes), inputs.shape[1] + 1))  # The last column holds the biases.
+        centres = np.zeros(inputs.shape[1])
         if data.n_classes > 1:
             with self._settings(counts.sum()) as settings:
-                weights[np.ix_(rows, np.append(columns, True))], centres[columns], solution = fit_layer(
-                    data, settings
-                )
-            self._record(solution, counts.sum())
+                fitted = fit_layer(data, settings)
+            weights[np.ix_(kept_classes, np.append(kept_columns, True))] = fitted.weights
+            centres[kept_columns] = fitted.centres
+            self._record(fitted.solution, counts.sum())
         else:
-            self.history_, self.n_iter_ = np.zeros(1), 0
-        if not rows.all():
-            weights[~rows, -1] = _RULED_OUT
+            self.history_ = np.zeros(1)
+            self.n_iter_ = 0
+        if not kept_classes.all():
+            weights[~kept_classes, -1] = _RULED_OUT
             weights[:, -1] -= weights[:, -1].mean()
 
         self.classes_ = in_type_of(column, classes, labels)
         self.coef_ = np.ascontiguousarray(weights[:, :-1])
         self.intercept_ = weights[:, -1] - self.coef_ @ centres
+        self._centres = centres
         # If the centres are huge, intercept_ is too, and rounding it drops digits that prediction needs.
-        self._centres, self._dropped = centres, weights[:, -1] - (self.intercept_ + self.coef_ @ centres)
+        self._dropped = weights[:, -1] - (self.intercept_ + self.coef_ @ centres)
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -152,34 +157,42 @@ class SoftmaxRegression(SoftmaxClassifier):
         """
         scores = self._finite_scores(X)
         with np.errstate(over="ignore"):
-            return self._in_precision_of(X, scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores)
+            if scores.shape[1] == 2:
+                scores = scores[:, 1] - scores[:, 0]
+            return self._in_precision_of(X, scores)
 
     def score(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> float:
         """Return the share of the samples whose class is predicted correctly."""
-        if (column := as_column(y)) is not y:  # it has lost its labels
+        column = as_column(y)
+        if column is not y:  # The conversion has dropped y's index, so check it here.
             check_samples(X, y, "X and y")
         return super().score(X, column, sample_weight)
 
     def _read(self, X: Any, *, reset: bool) -> Any:
+        """Check X, and return it as a matrix of floats. With `reset`, remember its columns."""
         refuse_masked(X, "X")
         refuse_misaligned_rows(X, "X")
         if reset:
-            self._header = pd.DataFrame(columns=names) if len(names := column_labels(X)) else None
+            names = column_labels(X)
+            self._header = pd.DataFrame(columns=names) if len(names) > 0 else None
         elif not (hasattr(self, "feature_names_in_") and isinstance(X, pd.DataFrame)):
             # scikit-learn compares only a DataFrame's names, and only if they are strings.
             refuse_misaligned(X, self._header, "the columns of X and those used in fitting", [(1, 1)])
         _refuse_missing(X)
-        if not _is_plain(X) or hasattr(self, "feature_names_in_") or not reset:
-            return validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=reset)
-        self.n_features_in_ = X.shape[1]  # scikit-learn's checks would take a fifth of a small fit's time
-        return X
+        if reset and _is_finite_matrix(X) and not hasattr(self, "feature_names_in_"):
+            self.n_features_in_ = X.shape[1]  # validate_data would take a fifth of a small fit's time.
+            return X
+        return validate_data(self, X, accept_sparse="csr", dtype=[np.float64, np.float32], reset=reset)
 
-    def _essentials(
-        self, X: Any, labels: Array, n_classes: int, counts: Array
-    ) -> tuple[LayerData, Array, Array]:
-        """Leave out what cannot affect the fit. Return the rest, and marks on its classes and columns."""
-        classes, columns = np.ones(n_classes, bool), np.ones(X.shape[1], bool)
-        if not (kept := counts > 0).all():
+    def _reduce(self, X: Any, labels: Array, n_classes: int, counts: Array) -> tuple[LayerData, Array, Array]:
+        """Drop the samples and classes that have no weight, and a sparse matrix's empty columns.
+
+        Return the rest, with masks of the classes and the columns that were kept.
+        """
+        classes = np.ones(n_classes, bool)
+        columns = np.ones(X.shape[1], bool)
+        kept = counts > 0
+        if not kept.all():
             X, labels, counts = X[kept], labels[kept], counts[kept]
             if self.fit_intercept:
                 classes = np.bincount(labels, minlength=n_classes) > 0
@@ -191,7 +204,8 @@ class SoftmaxRegression(SoftmaxClassifier):
                 X.sum_duplicates()
             used = np.bincount(X.indices, minlength=X.shape[1]) > 0
             if 0 < used.mean() < 0.9:
-                X, columns = X[:, used], used
+                X = X[:, used]
+                columns = used
             if X.shape[0] * X.shape[1] <= 5 * X.nnz + 10_000:
                 X = X.toarray()
         total = float(counts.sum())
@@ -216,8 +230,8 @@ class SoftmaxRegression(SoftmaxClassifier):
         return tags
 
 
-def _is_plain(X: Any) -> bool:
-    """Say whether X is already a matrix of finite floats."""
+def _is_finite_matrix(X: Any) -> bool:
+    """Say whether X is a NumPy matrix of floats whose columns have finite sums, and so finite entries."""
     if not (type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype in (np.float64, np.float32)):
         return False
     with np.errstate(all="ignore"):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model, Objective
 from mathlib.maxent.objectives.line_search import backtrack
 from mathlib.maxent.objectives.scaling import ScalingObjective, Terms, solve_scaling

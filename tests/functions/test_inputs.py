@@ -1,5 +1,6 @@
 """What every numeric function promises about its input."""
 
+import inspect
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import mathlib
+import mathlib.functions
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -131,3 +133,12 @@ def test_importing_mathlib_loads_nothing_heavy():
     heavy = {"sympy", "matplotlib", "sphinx", "sklearn", "pandas", "scipy.optimize"}
     code = f"import sys; from mathlib import *; print(*{heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
+
+
+def test_importing_the_checker_loads_no_numpy():
+    code = "import sys; from mathlib import proof; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_mathlib_exports_every_function():
+    assert [name for name, _ in inspect.getmembers(mathlib.functions, inspect.isfunction)] == mathlib.__all__

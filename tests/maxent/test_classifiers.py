@@ -97,10 +97,10 @@ def test_boosting_improves_on_its_first_model():
 
 
 @both
-@pytest.mark.parametrize("base", [(str, enum.Enum), (enum.IntEnum,), (enum.Enum,)])
+@pytest.mark.parametrize(("base", "mixin"), [(enum.Enum, str), (enum.IntEnum, None), (enum.Enum, None)])
 @pytest.mark.parametrize("form", [list, lambda labels: pd.Series(labels, dtype=object)])
-def test_enum_labels_come_back_as_given(make, base, form):
-    members = list(base[-1]("Colour", "red green blue", type=str if str in base else None))
+def test_enum_labels_come_back_as_given(make, base, mixin, form):
+    members = list(base("Colour", "red green blue", type=mixin))
     y = form([members[k] for k in Y])
     model = make(members).fit(X, y)
     expected = make().fit(X, Y)

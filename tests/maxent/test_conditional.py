@@ -1,4 +1,5 @@
 import pickle
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -26,15 +27,20 @@ FEATURES = [
 ]
 
 
-@pytest.mark.parametrize("alpha", [0, 0.7])
-@pytest.mark.parametrize("solver", SOLVERS)
-def test_every_solver_descends_to_the_optimum(solver, alpha):
+@cache
+def optimum_by_scipy(alpha):
     table = np.array([[[f(x, y) for f in FEATURES] for y in "xyz"] for x in WORDS])
 
     def objective(eta):
         return 12 * cross_entropy(table @ eta, list(map("xyz".index, TAGS))) + alpha / 2 * eta @ eta
 
-    best = minimize(objective, np.zeros(5), tol=1e-9)
+    return minimize(objective, np.zeros(5), tol=1e-9)
+
+
+@pytest.mark.parametrize("alpha", [0, 0.7])
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_descends_to_the_optimum(solver, alpha):
+    best = optimum_by_scipy(alpha)
     model = ConditionalMaxEnt(FEATURES, alpha, solver).fit(WORDS, TAGS)
     assert_allclose(model.weights_, best.x, atol=1e-4)
     assert_allclose(model.history_[[0, -1]], [12 * np.log(3), best.fun], rtol=1e-10)

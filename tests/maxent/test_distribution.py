@@ -95,8 +95,7 @@ def test_targets_on_the_boundary(features, targets, expected):
     assert_allclose(fit.probabilities, expected, rtol=1e-12)
 
 
-@pytest.mark.parametrize("offset", [0, 1e4])
-def test_support_agrees_with_linear_programming_on_random_faces(offset):
+def test_support_agrees_with_linear_programming_on_random_faces():
     rng = np.random.default_rng(0)
     for _ in range(30):
         f = rng.integers(3, size=(10, rng.integers(2, 6)))
@@ -104,9 +103,10 @@ def test_support_agrees_with_linear_programming_on_random_faces(offset):
         system = {"A_eq": np.vstack([f.T, np.ones(10)]), "b_eq": [*targets, 1]}
         possible = [linprog(-cost, **system).fun < -1e-7 for cost in np.eye(10)]
         mix = rng.normal(size=(f.shape[1],) * 2)  # hides the faces behind rounding error
-        fit = maxent_distribution(f @ mix + offset, targets @ mix + offset)
-        assert_array_equal(fit.probabilities > 0, possible)
-        assert_allclose(fit.probabilities @ f, targets, atol=1e-9)
+        for offset in (0, 1e4):
+            fit = maxent_distribution(f @ mix + offset, targets @ mix + offset)
+            assert_array_equal(fit.probabilities > 0, possible)
+            assert_allclose(fit.probabilities @ f, targets, atol=1e-9)
 
 
 @pytest.mark.parametrize("distance", [1e-3, 1e-9, 1e-12])

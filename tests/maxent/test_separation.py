@@ -53,6 +53,7 @@ def test_one_input(x, y, separated):
     assert not warns_of_separation(SoftmaxRegression(1e-6), np.c_[x], y)
 
 
+@pytest.mark.slow
 def test_agrees_with_the_theorem_of_the_alternative_on_random_data():
     rng = np.random.default_rng(0)
     verdicts = []
@@ -71,6 +72,7 @@ def test_agrees_with_the_theorem_of_the_alternative_on_random_data():
     assert 10 < sum(verdicts) < 50
 
 
+@pytest.mark.slow
 def test_large_problems_need_no_linear_programme(monkeypatch):
     monkeypatch.setattr(separation, "milp", lambda *_, **__: pytest.fail("the slow test was needed"))
     X, y = datasets.gaussian(3_000, n_columns=20)
@@ -98,4 +100,5 @@ def test_a_failed_linear_programme_is_reported(monkeypatch):
 def test_only_a_weight_of_zero_hides_a_sample(weight, separated):
     with warnings.catch_warnings(record=True, action="always") as caught:
         SoftmaxRegression(0).fit(np.c_[range(5)], [0, 0, 1, 1, 0], [1, 1, 1, 1, weight])
-    assert [warning.category for warning in caught] == [SeparationWarning] * separated
+    expected = [SeparationWarning] if separated else []
+    assert [warning.category for warning in caught] == expected

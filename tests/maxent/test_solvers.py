@@ -106,6 +106,7 @@ def test_correlated_inputs_take_few_steps_however_few_the_rows(n_rows):
     assert SoftmaxRegression().fit(inputs, y).n_iter_ < 52
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_the_low_rank_preconditioner_lowers_the_condition_number(dtype):
     rng = np.random.default_rng(0)

@@ -62,11 +62,13 @@ def test_it_predicts_birds_that_it_has_not_seen(clean):
     assert len(clean[0].get_feature_names_out()) == clean[-1].coef_.shape[1]
 
 
+@pytest.mark.slow
 def test_the_penalty_is_light_for_a_signal_and_heavy_for_noise(clean):
     noise = np.random.default_rng(0).normal(size=(60, 20))
     assert clean[-1].alpha <= 1 < fit_table(pd.DataFrame(noise), [0, 1] * 30)[-1].alpha
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "table",
     [
@@ -101,6 +103,7 @@ def test_untidy_tables_give_the_clean_result(table, clean):
     assert fitted.score(rows, rows.iloc[:, 4]) == clean.score(BIRDS, BIRDS.species)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -222,6 +225,7 @@ def test_a_file_without_a_header(clean):
     assert_allclose(fit_table(table, 4).predict_proba(table), clean.predict_proba(BIRDS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sizes", [(2, 2), (4, 4, 4), (30, 30, 2)])
 def test_small_classes_get_a_real_choice_of_penalty(sizes):
     y = np.repeat(range(len(sizes)), sizes)
@@ -293,6 +297,7 @@ def test_a_column_that_is_lost_in_a_second_table_is_named(clean):
         clean.predict(rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("codes", [["01", "001", "1"], ["1.1", "1.10", "2"], ["true", "TRUE", "1"]])
 def test_categories_that_mean_the_same_number_stay_apart(codes):
     table = pd.DataFrame({"code": codes * 3, "next": np.roll(codes * 3, 1)}, dtype="category")
@@ -325,6 +330,7 @@ def test_a_refit_keeps_the_spelling_that_a_scorer_will_see(clean):
             call(BIRDS, with_cell("species", "Adelie ").species)
 
 
+@pytest.mark.slow
 def test_tables_that_were_joined_or_sampled_are_not_taken_for_misread_files():
     table = pd.concat([BIRDS[:40], BIRDS[40:]], keys=["a", "b"])[["mass", "species"]]
     notes = BIRDS.rename(index=str).assign(notes=["ringed"] * 2 + [None] * 84)
@@ -337,6 +343,7 @@ def test_scikit_learn_may_be_set_to_return_tables(clean):
         assert_allclose(fit_table(BIRDS, "species").predict_proba(BIRDS), clean.predict_proba(BIRDS))
 
 
+@pytest.mark.slow
 def test_float32_stays_float32():
     inputs = BIRDS[["bill", "mass"]]
     expected = fit_table(inputs, BIRDS.species).predict_proba(inputs)

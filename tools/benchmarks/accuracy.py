@@ -25,9 +25,8 @@ def rows() -> Iterator[list[str]]:
         ("skewness", stats.skew, [(x,) for x in hard_inputs.samples(COUNT)]),
     ]
     for name, peer, inputs in cases:
-        unit, error = (
-            ("ULP", hard_inputs.ulps) if inputs is logits else ("relative", hard_inputs.relative_error)
-        )
+        unit = "ULP" if inputs is logits else "relative"
+        error = hard_inputs.ulps if unit == "ULP" else hard_inputs.relative_error
         exact = [getattr(hard_inputs, name)(*arguments) for arguments in inputs]
         row = [f"`{name}`", unit]
         for function in (getattr(mathlib, name), peer):

@@ -33,8 +33,8 @@ def theirs(X: Any, y: Any, algorithm: str) -> tuple[float, float]:
     start = clock()
     model = MaxentClassifier.train(list(zip(X, y, strict=True)), algorithm, trace=0, max_iter=NLTK_STEPS)
     seconds = clock() - start
-    laws = model.prob_classify_many(X)
-    return seconds, -sum(np.log(law.prob(label)) for law, label in zip(laws, y, strict=True))
+    distributions = model.prob_classify_many(X)
+    return seconds, -sum(np.log(p.prob(label)) for p, label in zip(distributions, y, strict=True))
 
 
 def rows() -> Iterator[list[str]]:

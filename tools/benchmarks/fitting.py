@@ -54,7 +54,9 @@ class _Stop(Exception):
 def peer_time(solver: str, X: Any, y: Any, optimum: float, limit: float) -> float:
     """Return the time at which scikit-learn first evaluates a point within the gap, or inf after `limit`.
 
-    No choice of its `tol` could stop it sooner, and one run does the work of a search for that choice.
+    No choice of its `tol` could stop it sooner, and one run does the work of a search for that choice. This
+    needs its private `LinearModelLoss`, since the public interface does not report each evaluation. If that
+    class changes, the benchmark fails and gives no figure.
     """
 
     def watch(evaluate: Any) -> Any:
@@ -89,25 +91,31 @@ def least_objective(X: Any, y: Any) -> float:
 
 def race(X: Any, y: Any, optimum: float) -> tuple[float, float, str]:
     """Take turns for a few seconds, and return our best time, the peer's, and its fastest solver."""
+    solvers = ["newton-cg", "lbfgs"]
     # newton-cholesky forms the Hessian, and cannot be stopped while it does so.
-    solvers = ["newton-cholesky"] * int(X.shape[1] * y.max() < 3_000) + ["newton-cg", "lbfgs"]
-    ours, theirs, fastest = math.inf, math.inf, ""
+    if X.shape[1] * y.max() < 3_000:
+        solvers.insert(0, "newton-cholesky")
+    ours = theirs = math.inf
+    fastest = ""
     deadline = clock() + 4
     while clock() < deadline:
         for solver in solvers:
             ours = min(ours, *best_times(partial(SoftmaxRegression().fit, X, y), budget=0, rounds=1))
-            if (seconds := peer_time(solver, X, y, optimum, limit=theirs)) < theirs:
-                theirs, fastest = seconds, solver
+            seconds = peer_time(solver, X, y, optimum, limit=theirs)
+            if seconds < theirs:
+                theirs = seconds
+                fastest = solver
     return ours, theirs, fastest
 
 
 def memory(X: Any, y: Any) -> list[str]:
     """Return our peak, that of scikit-learn's lbfgs, and the size of the input, weights and scores."""
     with warnings.catch_warnings(action="ignore"):  # lbfgs reaches its peak in its first steps
-        peaks = [
-            peak_memory(partial(m.fit, X, y)) for m in (SoftmaxRegression(), LogisticRegression(max_iter=3))
-        ]
-    return [f"{size / 1e6:.1f}" for size in (*peaks, 8 * (X.size + sum(X.shape) * (y.max() + 1)))]
+        ours = peak_memory(partial(SoftmaxRegression().fit, X, y))
+        theirs = peak_memory(partial(LogisticRegression(max_iter=3).fit, X, y))
+    n_classes = y.max() + 1
+    data = 8 * (X.size + sum(X.shape) * n_classes)
+    return [f"{size / 1e6:.1f}" for size in (ours, theirs, data)]
 
 
 def rows() -> Iterator[list[str]]:
@@ -125,8 +133,8 @@ def rows() -> Iterator[list[str]]:
         times = duration(ours), f"{duration(theirs)} ({solver})"
         shape = f"{X.shape[0]:,} × {X.shape[1]:,} × {y.max() + 1}"
         yield [name, shape, f"{abs(gap):.0e}", *times, against(ratios[-1], least=1), " / ".join(memory(X, y))]
-    yield ["Geometric mean", *[""] * 4, against(statistics.geometric_mean(ratios), least=3), ""]
-    yield ["Worst", *[""] * 4, against(min(ratios), least=1), ""]
+    yield ["Geometric mean", "", "", "", "", against(statistics.geometric_mean(ratios), least=3), ""]
+    yield ["Worst", "", "", "", "", against(min(ratios), least=1), ""]
 
 
 def run() -> None:

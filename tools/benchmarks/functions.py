@@ -27,6 +27,5 @@ def rows() -> Iterator[list[str]]:
 
 
 def run() -> None:
-    print_table(
-        "Functions: speed-up over SciPy", ["Shape", "Mean logit", *map("`{}`".format, TARGETS)], rows()
-    )
+    header = ["Shape", "Mean logit", *(f"`{name}`" for name in TARGETS)]
+    print_table("Functions: speed-up over SciPy", header, rows())

@@ -44,7 +44,9 @@ def rows() -> Iterator[list[str]]:
         steps, memory = small().n_iter_, peak_memory(small)
         peer = fastest_peer(*small.args) if fit is regression else None
         for axis, grown in enumerate(["rows", "columns", "classes"][: len(shape)]):
-            large = partial(fit, *load(*(n * 10 if k == axis else n for k, n in enumerate(shape))))
+            large_shape = list(shape)
+            large_shape[axis] *= 10
+            large = partial(fit, *load(*large_shape))
             before, after = best_times(small, large, budget=1, rounds=2)
             large_steps = large().n_iter_
             yield [

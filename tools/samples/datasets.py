@@ -25,7 +25,7 @@ def digits(divisor: float = 1.0) -> Data:
 
 
 def text(n_rows: int = 20_000, n_words: int = 50_000, n_classes: int = 20, length: int = 80) -> Data:
-    """Word counts. Each class draws words by Zipf's law, times a log-normal taste of its own for each."""
+    """Word counts. Each class draws words by Zipf's law, with its own log-normal factor for each word."""
     rng = np.random.default_rng(0)
     y = rng.integers(n_classes, size=n_rows)
     words = np.empty((n_rows, length), dtype=np.int32)
@@ -67,8 +67,9 @@ def embeddings(n_rows: int, n_columns: int, n_classes: int, *, unit: bool = Fals
     spreads = np.arange(1, n_columns + 1) ** -0.5
     axes = np.linalg.qr(rng.normal(size=(n_columns, n_columns)))[0]
     X = (centres[y] + rng.normal(size=(n_rows, n_columns)) + 0.5) * spreads @ axes
-    X /= np.linalg.norm(X, axis=1, keepdims=True) if unit else X.std()
-    return X, y
+    if unit:
+        return X / np.linalg.norm(X, axis=1, keepdims=True), y
+    return X / X.std(), y
 
 
 def one_hot(n_rows: int, n_columns: int, n_values: int, n_classes: int) -> Data:

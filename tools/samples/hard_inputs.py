@@ -79,8 +79,11 @@ def skewness(x: Any) -> Any:
 
 
 def _worst(computed: Any, exact: Any, unit: Callable[[float], float]) -> float:
+    """Return the largest error, measured in `unit(size of the exact answer)`."""
+    if not np.isfinite(computed).all():
+        return np.inf
     entries = zip(np.ravel(computed).tolist(), np.ravel(exact), strict=True)
-    return max(float(abs(a - b) / unit(abs(float(b)))) if np.isfinite(a) else np.inf for a, b in entries)
+    return max(float(abs(a - b) / unit(abs(float(b)))) for a, b in entries)
 
 
 def ulps(computed: Any, exact: Any) -> float:

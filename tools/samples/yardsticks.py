@@ -1,4 +1,4 @@
-"""Measures of a fit that owe nothing to mathlib."""
+"""Measure a fit's objective and memory, with no code from mathlib."""
 
 import tracemalloc
 from collections.abc import Callable

@@ -9,9 +9,10 @@ from scipy.optimize import brentq
 from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 
-from mathlib.functions._alignment import refuse_misaligned
-from mathlib.functions._inputs import Array, as_finite, is_single, refuse_entries
-from mathlib.functions.information import entropy
+from mathlib.functions import entropy
+from mathlib.functions._inputs import as_finite, is_float32, refuse_entries
+from mathlib.functions._pandas_labels import refuse_misaligned
+from mathlib.functions._types import Array
 from mathlib.maxent.distribution.polytope import Constraints
 
 _MAX_ITER = 200
@@ -77,40 +78,49 @@ def maxent_distribution(
     >>> maxent_distribution([1, 2, 3, 4, 5, 6], 6)
     MaxEntDistribution(probabilities=array([0., 0., 0., 0., 0., 1.]), multipliers=None, entropy=0.0)
     """
-    f, delta, q = _check(features, targets, prior)
-    support, single = q > 0, is_single(features) or is_single(targets)
-    constraints = Constraints(f[support], delta, single)
+    f, delta, q = _read_arguments(features, targets, prior)
+    support = q > 0
+    has_float32 = is_float32(features) or is_float32(targets)
+    constraints = Constraints(f[support], delta, has_float32)
     reachable = constraints.support()
-    if not reachable.all():  # solve on the face that holds the targets, where fewer features matter
-        support[support] = reachable
-        constraints = Constraints(f[support], delta, single)
+    if not reachable.all():  # Solve on the face that holds the targets, where fewer features matter.
+        support[np.flatnonzero(support)] = reachable
+        constraints = Constraints(f[support], delta, has_float32)
 
     active = constraints.independent
-    p, multipliers = np.zeros(len(f)), np.zeros(len(delta))
-    p[support], scaled = _minimise_dual(constraints.gaps[:, active], np.log(q[support]))
-    if (
-        miss := np.abs(p[support] @ constraints.gaps[:, active]).max(initial=0)
-    ) > 1e4 * constraints.resolution:
+    gaps = constraints.gaps[:, active]
+    p = np.zeros(len(f))
+    p[support], scaled_multipliers = _minimise_dual(gaps, np.log(q[support]))
+    miss = np.abs(p[support] @ gaps).max(initial=0)
+    if miss > 1e4 * constraints.resolution:
         message = f"The constraints are met only to {miss:.1e} of the features' range."
         warnings.warn(message, ConvergenceWarning, stacklevel=3)
-    multipliers[active] = scaled / 2 / constraints.half_scale[active]
-    dtype = np.float32 if is_single(features) else np.float64
-    finite = multipliers.astype(dtype) if reachable.all() else None
-    return MaxEntDistribution(p.astype(dtype), finite, float(entropy(p)))
+
+    dtype = np.float32 if is_float32(features) else np.float64
+    multipliers = None
+    if reachable.all():
+        multipliers = np.zeros(len(delta), dtype)
+        multipliers[active] = scaled_multipliers / 2 / constraints.half_scale[active]
+    return MaxEntDistribution(p.astype(dtype), multipliers, float(entropy(p)))
 
 
 def _minimise_dual(gaps: Array, log_prior: Array) -> tuple[Array, Array]:
     """Minimise log sum(prior * exp(gaps @ multipliers)) by Newton's method, to the last digits.
 
-    Its gradient is the mean of the gaps under p, and its Hessian is their covariance.
+    Its gradient is the mean of the gaps under p, and its Hessian is their covariance. Return p and the
+    multipliers at the best step, since rounding can spoil the last ones.
     """
-    multipliers, logits = np.zeros(gaps.shape[1]), log_prior
-    best = np.inf, softmax(logits), multipliers
+    multipliers = np.zeros(gaps.shape[1])
+    logits = log_prior
+    best = softmax(logits), multipliers
+    least_miss = np.inf
     for _ in range(_MAX_ITER):
         p = softmax(logits)
         gradient = p @ gaps
-        if (miss := np.abs(gradient).max(initial=0)) <= best[0]:  # rounding can spoil the last steps
-            best = miss, p, multipliers
+        miss = np.abs(gradient).max(initial=0)
+        if miss <= least_miss:
+            best = p, multipliers
+            least_miss = miss
         if np.all(np.abs(gradient) <= 8 * _EPS * (p @ np.abs(gaps))):
             break
         # Factoring the covariance's square root keeps twice the digits of factoring the covariance.
@@ -120,9 +130,10 @@ def _minimise_dual(gaps: Array, log_prior: Array) -> tuple[Array, Array]:
         step = direction * _line_minimum(logits, gaps @ direction)
         if not step.any():
             break
-        multipliers, logits = multipliers + step, logits + gaps @ step
+        multipliers = multipliers + step
+        logits = logits + gaps @ step
         logits -= logits.max()
-    return best[1:]
+    return best
 
 
 def _line_minimum(logits: Array, change: Array) -> float:
@@ -141,15 +152,19 @@ def _line_minimum(logits: Array, change: Array) -> float:
     return brentq(slope, low, high, xtol=1e-12 * high, disp=False)
 
 
-def _check(features: ArrayLike, targets: ArrayLike, prior: ArrayLike | None) -> tuple[Array, Array, Array]:
+def _read_arguments(
+    features: ArrayLike, targets: ArrayLike, prior: ArrayLike | None
+) -> tuple[Array, Array, Array]:
     refuse_misaligned(features, targets, "the columns of features and the targets", [(1, 0)])
     refuse_misaligned(features, prior, "the rows of features and the prior")
-    f, delta = as_finite(features, "features"), np.atleast_1d(as_finite(targets, "targets"))
+    f = as_finite(features, "features")
+    delta = np.atleast_1d(as_finite(targets, "targets"))
     if f.ndim not in (1, 2) or len(f) == 0:
         raise ValueError(
             f"features must have a row for each outcome, and at least one; its shape is {f.shape}"
         )
-    f = f[:, None] if f.ndim == 1 else f
+    if f.ndim == 1:
+        f = f[:, None]
     if delta.shape != f.shape[1:]:
         raise ValueError(
             f"features has {f.shape[0]} outcomes (rows) and {f.shape[1]} features (columns), so targets must "

@@ -7,11 +7,12 @@ the hull are infeasible. Targets on a face of it force probability 0 on every ou
 import numpy as np
 from scipy.optimize import nnls
 
-from mathlib.functions._inputs import Array
 from mathlib.functions._rounding import power_of_two
+from mathlib.functions._types import Array
 
 # The relative error allowed for in the features and targets, in float64 and in float32.
-_ROUNDING, _SINGLE_ROUNDING = 8 * np.finfo(float).eps, 2 * float(np.finfo(np.float32).eps)
+_FLOAT64_ROUNDING = 8 * np.finfo(float).eps
+_FLOAT32_ROUNDING = 2 * float(np.finfo(np.float32).eps)
 _RESOLUTION = 1e-14  # distances below this share of a feature's range count as 0
 
 
@@ -22,9 +23,10 @@ class InfeasibleError(ValueError):
 class Constraints:
     """The constraints E f = targets, restated as E[gaps] = 0 with every gap between -2 and 2."""
 
-    def __init__(self, features: Array, targets: Array, single: bool) -> None:
-        self.features, self.targets = features, targets
-        rounding = _SINGLE_ROUNDING if single else _ROUNDING
+    def __init__(self, features: Array, targets: Array, has_float32: bool) -> None:
+        self.features = features
+        self.targets = targets
+        rounding = _FLOAT32_ROUNDING if has_float32 else _FLOAT64_ROUNDING
         low, high = features.min(axis=0), features.max(axis=0)
         size = np.maximum(np.abs(low), np.abs(high))
         reachable = np.clip(targets, low, high)
@@ -35,12 +37,14 @@ class Constraints:
         self._noise = np.where(low == high, 0, rounding / 2 * size / self.half_scale) + _RESOLUTION
         self.independent, self._contradiction = self._find_independent()
         # Targets this near a face are on it. A large offset leaves fewer digits to tell them apart.
-        self.resolution = float(
-            np.clip(np.linalg.norm(self._noise[self.independent]), _RESOLUTION, 1e-5 if single else 1e-6)
-        )
+        noise = np.linalg.norm(self._noise[self.independent])
+        self.resolution = float(np.clip(noise, _RESOLUTION, 1e-5 if has_float32 else 1e-6))
 
     def _find_independent(self) -> tuple[Array, str]:
-        """Choose features that determine the rest, most precise first, and test the targets of the rest."""
+        """Choose linearly independent features that determine the rest, the most precise first.
+
+        Also return a description of a target that contradicts theirs, or "" if none does.
+        """
         mean = self.gaps.mean(axis=0)
         centred = self.gaps - mean
         kept: list[int] = []
@@ -50,10 +54,11 @@ class Constraints:
             mix = np.linalg.lstsq(triangle[:, kept], triangle[:, k], rcond=0)[0]
             noise = self._noise[k] + np.abs(mix) @ self._noise[kept]
             unexplained = basis @ (triangle[:, k] - triangle[:, kept] @ mix)
+            miss = mean[k] - mean[kept] @ mix
             if np.abs(unexplained).max() > min(noise, 0.01):
                 kept.append(k)
-            elif abs(miss := mean[k] - mean[kept] @ mix) > 100 * noise:
-                sources = _list(np.array(kept)[np.abs(mix) > 1e-9])
+            elif abs(miss) > 100 * noise:
+                sources = _name_features(np.array(kept)[np.abs(mix) > 1e-9])
                 contradiction = (
                     f"feature {k} is a linear function of {sources}, which fixes its expectation at "
                     f"{self.targets[k] + 2 * miss * self.half_scale[k]:.12g}, not {self.targets[k]:.12g}"
@@ -62,7 +67,8 @@ class Constraints:
 
     def support(self) -> Array:
         """Mark the outcomes to which some feasible distribution gives weight, or raise InfeasibleError."""
-        for k in np.flatnonzero(self._outside):
+        if self._outside.any():
+            k = self._outside.argmax()
             raise _infeasible(
                 f"feature {k} lies between {self.features[:, k].min():.15g} and "
                 f"{self.features[:, k].max():.15g} on the possible outcomes, so its expectation cannot be "
@@ -77,8 +83,9 @@ class Constraints:
             conflict = self.independent[np.abs(miss) > 1e-6 * np.abs(miss).max()]
             nearest = weights @ self.features[:, conflict]
             raise _infeasible(
-                f"the targets {_numbers(self.targets[conflict])} of {_list(conflict)} can each be met, but "
-                f"not together. The nearest expectations that can are {_numbers(nearest)}"
+                f"the targets {_format_numbers(self.targets[conflict])} of {_name_features(conflict)} can "
+                "each be met, but not together. The nearest expectations that can are "
+                f"{_format_numbers(nearest)}"
             )
         return _smallest_face(gaps - miss, self.resolution)
 
@@ -127,9 +134,10 @@ def _infeasible(reason: str) -> InfeasibleError:
     return InfeasibleError(f"No distribution meets the constraints: {reason}.")
 
 
-def _list(features: Array) -> str:
-    return f"feature{'s' * (len(features) > 1)} {', '.join(map(str, features))}"
+def _name_features(features: Array) -> str:
+    noun = "features" if len(features) > 1 else "feature"
+    return f"{noun} {', '.join(map(str, features))}"
 
 
-def _numbers(values: Array) -> str:
+def _format_numbers(values: Array) -> str:
     return f"({', '.join(f'{value:.12g}' for value in values)})"

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent._spelling import find_miswritten
 from mathlib.maxent.features.indicators import Feature, Indicator
 
@@ -16,7 +16,7 @@ RECODING = (
     "Some scikit-learn tools, such as cross_val_predict, replace the labels by 0, 1, 2 and so on; number "
     "them like that yourself, before you build the features"
 )
-_BATCH = 10  # so many samples that it can hardly be chance if none fires a feature
+_MIN_SAMPLES = 10  # With fewer, it may be chance that none fires a feature.
 
 
 def check_labels(features: Sequence[Feature], classes: Sequence[Any]) -> None:
@@ -25,14 +25,16 @@ def check_labels(features: Sequence[Feature], classes: Sequence[Any]) -> None:
     Any other mismatch gets a warning, since it may only be that two parts of the data lack different classes.
     """
     named = {feature.label for feature in features if type(feature) is Indicator}
-    strays, bare = named - set(classes), set(classes) - named
-    if strays and bare:
-        fault = f"indicators for the class {min(strays, key=repr)!r} never fire, because y has the classes"
-        if all(type(y) is int and 0 <= y <= len(named) + len(bare) for y in classes):
-            raise ValueError(f"the {fault} {list(classes)}. {RECODING}")
-        if pair := find_miswritten(bare, strays):
-            raise ValueError(f"y has {pair[0]!r} where the indicators have {pair[1]!r}; write them alike")
-        warnings.warn(f"The {fault} {list(classes)}, and {min(bare, key=repr)!r} has none.", stacklevel=3)
+    absent = named - set(classes)  # These have indicators, but are not in y.
+    uncovered = set(classes) - named  # These are in y, but have no indicators.
+    if not absent or not uncovered:
+        return
+    fault = f"indicators for the class {min(absent, key=repr)!r} never fire, because y has the classes"
+    if all(type(y) is int and 0 <= y <= len(named) + len(uncovered) for y in classes):
+        raise ValueError(f"the {fault} {list(classes)}. {RECODING}")
+    if pair := find_miswritten(uncovered, absent):
+        raise ValueError(f"y has {pair[0]!r} where the indicators have {pair[1]!r}; write them alike")
+    warnings.warn(f"The {fault} {list(classes)}, and {min(uncovered, key=repr)!r} has none.", stacklevel=3)
 
 
 def check_firing(features: Sequence[Feature], rates: Array, n_samples: int, table: sparse.csr_array) -> None:
@@ -40,7 +42,7 @@ def check_firing(features: Sequence[Feature], rates: Array, n_samples: int, tabl
 
     `rates` holds each feature's mean in fitting, and `table` its values on these samples.
     """
-    if n_samples < _BATCH:
+    if n_samples < _MIN_SAMPLES:
         return
     if not table.nnz:
         fault = "No feature fires on any of these samples, so every prediction is uniform"
@@ -52,13 +54,13 @@ def check_firing(features: Sequence[Feature], rates: Array, n_samples: int, tabl
 
 
 def _silent_columns(features: Sequence[Feature], rates: Array, table: sparse.csr_array) -> list[Hashable]:
-    """Return the columns that used to fire and now do not."""
-    fires = np.bincount(table.indices, minlength=len(features)).tolist()
-    then: Counter[Hashable] = Counter()
-    now = set()
-    for feature, rate, count in zip(features, rates.tolist(), fires, strict=True):
+    """Return the columns whose indicators fired on over 60% of the samples in fitting, and now on none."""
+    counts = np.bincount(table.indices, minlength=len(features)).tolist()
+    rate_in_fitting: Counter[Hashable] = Counter()
+    firing_now = set()
+    for feature, rate, count in zip(features, rates.tolist(), counts, strict=True):
         if type(feature) is Indicator:
-            then[feature.column] += rate
-            if count:
-                now.add(feature.column)
-    return [key for key, rate in then.items() if rate > 0.6 and key not in now]
+            rate_in_fitting[feature.column] += rate
+            if count > 0:
+                firing_now.add(feature.column)
+    return [key for key, rate in rate_in_fitting.items() if rate > 0.6 and key not in firing_now]

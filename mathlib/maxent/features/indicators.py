@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from mathlib.functions._alignment import refuse_misaligned
+from mathlib.functions._pandas_labels import refuse_misaligned
 from mathlib.maxent._labels import categories, encode_labels
 from mathlib.maxent.features.records import as_samples, cell, columns
 
@@ -27,7 +27,8 @@ class Indicator:
         found = cell(x, self.column)
         if pd.isna(found) is True:
             return 0.0
-        return float((found, y) in {(self.value, self.label)})  # equal as keys of a dict are
+        # Compare by hash and equality, as `tabulate` does when it looks indicators up in a dict.
+        return float((found, y) in {(self.value, self.label)})
 
     def __repr__(self) -> str:
         name = self.column if isinstance(self.column, str) else f"x[{self.column!r}]"
@@ -73,7 +74,8 @@ def indicator_features(records: Iterable[Any], labels: Iterable[Any], min_count:
     features: list[Feature] = []
     for key, rows, cells in columns(records):
         values, x = categories(cells, f"column {key!r}")
-        for (value, label), count in sorted(Counter(zip(x.tolist(), y[rows].tolist(), strict=True)).items()):
-            if value >= 0 and count >= min_count:
+        counts = Counter(zip(x.tolist(), y[rows].tolist(), strict=True))
+        for (value, label), count in sorted(counts.items()):
+            if value >= 0 and count >= min_count:  # A missing cell has the code -1.
                 features.append(Indicator(key, values[value], names[label]))
     return features

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent._labels import as_list, object_array
 
 Samples: TypeAlias = list[Any] | pd.DataFrame
@@ -26,24 +26,39 @@ def as_samples(samples: Iterable[Any], name: str) -> Samples:
 
 def as_objects(samples: Samples) -> list[Any]:
     """Return the samples as a feature sees them: a row of a DataFrame is a dict."""
-    if isinstance(samples, pd.DataFrame):
-        return samples.to_dict("records") or [{} for _ in range(len(samples))]
-    return samples
+    if not isinstance(samples, pd.DataFrame):
+        return samples
+    if len(samples.columns) == 0:  # pandas would return no rows at all.
+        return [{} for _ in range(len(samples))]
+    return samples.to_dict("records")
 
 
 def row_length(samples: Samples) -> int | None:
     """Return the number of cells in the first sample, if it is a row whose cells have no names."""
-    return len(samples[0]) if isinstance(samples, list) and samples and _is_row(samples[0]) else None
+    if isinstance(samples, list) and samples and _is_row(samples[0]):
+        return len(samples[0])
+    return None
 
 
 def columns(records: Samples, wanted: Collection[Hashable] | None = None) -> Iterator[Column]:
-    """Yield every column, or those that are wanted. Dicts are read once, in time for the cells they hold."""
-    if isinstance(records, pd.DataFrame) or not all(
-        issubclass(kind, Mapping | pd.Series) for kind in set(map(type, records))
-    ):
-        for key in _column_keys(records) if wanted is None else wanted:
-            yield key, np.arange(len(records)), _column(records, key)
+    """Yield every column, or those that are wanted."""
+    if isinstance(records, list) and are_named(records):
+        yield from _columns_of_dicts(records, wanted)
         return
+    keys = _column_keys(records) if wanted is None else wanted
+    for key in keys:
+        yield key, np.arange(len(records)), _column(records, key)
+
+
+def are_named(records: Samples) -> bool:
+    """Say whether every record has names for its cells, as a dict has and a tuple has not."""
+    if isinstance(records, pd.DataFrame):
+        return True
+    return all(issubclass(kind, Mapping | pd.Series) for kind in set(map(type, records)))
+
+
+def _columns_of_dicts(records: list[Any], wanted: Collection[Hashable] | None) -> Iterator[Column]:
+    """Read each dict once, so that the time depends on the cells present and not on the number of keys."""
     found: dict[Hashable, tuple[list[int], list[Any]]] = defaultdict(lambda: ([], []))
     for i, record in enumerate(records):
         if isinstance(record, pd.Series) and record.index.has_duplicates:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent._spelling import find_miswritten, find_two_spellings, plain_spelling
 from mathlib.maxent.features.indicators import Feature, Indicator
-from mathlib.maxent.features.records import Samples, columns, row_length
+from mathlib.maxent.features.records import Samples, are_named, columns, row_length
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Schema:
 
     def check(self, samples: Samples) -> None:
         """Raise a ValueError if a cell would count for nothing only because of how it is written."""
-        if self.row_length and (length := row_length(samples)) not in (None, self.row_length):
+        length = row_length(samples)
+        if self.row_length and length not in (None, self.row_length):
             raise ValueError(
                 f"these records have {length} cells, but those used in fitting had {self.row_length}; "
                 "indicators find a cell by its position, so give the same cells in the same order"
@@ -49,17 +50,26 @@ class Schema:
     def _check_keys(self, record: Any, place: int) -> None:
         """Refuse an unknown key in a record that lacks a field, since one may be meant as the other."""
         unknown = [(key, value) for key, value in record.items() if key not in self.keys]
-        lacking = [field for field in self.fields if field not in record] if unknown else []
+        if not unknown:
+            return
+        lacking = [field for field in self.fields if field not in record]
         if not lacking:
             return
         by_spelling = {plain_spelling(field): field for field in lacking}
-        for key, value in sorted(unknown, key=lambda item: plain_spelling(item[0]) not in by_spelling):
-            if plain_spelling(key) in by_spelling or isinstance(value, str) or not self.has_tokens:
-                field = by_spelling.get(plain_spelling(key), lacking[0])
-                raise ValueError(
-                    f"record {place} has the key {key!r}, which fitting never saw, and lacks {field!r}; "
-                    "rename the key, or remove it"
-                )
+        for key, _ in unknown:
+            if plain_spelling(key) in by_spelling:
+                raise _unknown_key(place, key, by_spelling[plain_spelling(key)])
+        for key, value in unknown:
+            may_be_token = self.has_tokens and not isinstance(value, str)
+            if not may_be_token:
+                raise _unknown_key(place, key, lacking[0])
+
+
+def _unknown_key(place: int, key: Hashable, field: Hashable) -> ValueError:
+    return ValueError(
+        f"record {place} has the key {key!r}, which fitting never saw, and lacks {field!r}; "
+        "rename the key, or remove it"
+    )
 
 
 def learn_schema(features: Sequence[Feature], samples: Samples) -> Schema | None:
@@ -68,11 +78,14 @@ def learn_schema(features: Sequence[Feature], samples: Samples) -> Schema | None
     indicated: dict[Hashable, list[Hashable]] = {}
     for indicator in indicators:
         indicated.setdefault(indicator.column, []).append(indicator.value)
-    has_names = isinstance(samples, pd.DataFrame) or all(isinstance(x, Mapping | pd.Series) for x in samples)
+    has_names = are_named(samples)
     if not has_names and not indicators:
         return None
 
-    keys, fields, has_tokens, choices = set(indicated), [], False, {}
+    keys = set(indicated)
+    fields = []
+    choices = {}
+    has_tokens = False
     for key, _, cells in columns(samples, None if has_names else indicated):
         keys.add(key)
         if _is_token(cells, len(samples)):
@@ -82,14 +95,17 @@ def learn_schema(features: Sequence[Feature], samples: Samples) -> Schema | None
             values = list(dict.fromkeys(_distinct(cells) + indicated[key]))
             if len(values) <= max(12, len(samples) / 10) and not find_two_spellings(values):
                 choices[key] = values
-        elif len(indicators) < len(features):
+        elif len(indicators) < len(features):  # The user's own features may read any key.
             fields.append(key)
     length = row_length(samples) if indicators else None
     return Schema(frozenset(keys), tuple(fields), has_tokens, choices, length)
 
 
 def _is_token(cells: Array, n_samples: int) -> bool:
-    """Say whether a key marks something present: it holds True where it occurs, or a count and is rare."""
+    """Say whether a key is like a word in a bag of words.
+
+    Such a key either holds True and is missing from some records, or holds a count and is in at most half.
+    """
     if len(cells) == n_samples or not all(isinstance(cell, int | np.bool_ | Real) for cell in cells):
         return False
     return len(cells) <= n_samples / 2 or bool(np.all(cells == 1))

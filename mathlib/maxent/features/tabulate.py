@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent._labels import categories
 from mathlib.maxent.features.indicators import Feature, Indicator
 from mathlib.maxent.features.records import Samples, as_objects, columns
@@ -21,7 +21,8 @@ def tabulate(
 ) -> sparse.csr_array:
     """Return the matrix with f_k(x_i, y) in column k and row ``y * n_samples + i``."""
     parts = list(_look_up_indicators(features, samples, classes))
-    if others := [k for k, feature in enumerate(features) if type(feature) is not Indicator]:
+    others = [k for k, feature in enumerate(features) if type(feature) is not Indicator]
+    if others:
         objects = as_objects(samples)
         for k in others:
             values = _call(features[k], names[k], objects, classes)
@@ -35,7 +36,7 @@ def tabulate(
 
 
 def _call(feature: Feature, name: str, samples: list[Any], classes: Sequence[Any]) -> Array:
-    """The plain way: call the feature on every pair."""
+    """Call the feature on every pair of a sample and a class."""
     values = []
     for y in classes:
         for i, x in enumerate(samples):
@@ -56,19 +57,20 @@ def _call(feature: Feature, name: str, samples: list[Any], classes: Sequence[Any
 def _look_up_indicators(
     features: Sequence[Feature], samples: Samples, classes: Sequence[Any]
 ) -> Iterator[_Entries]:
-    """The tuned way: read each column once, and look up the indicators that its values fire."""
+    """Evaluate the indicators without calling them: read each column once, and look up its values."""
     class_index = {label: y for y, label in enumerate(classes)}
+    # For each column and value, the positions of the indicators that test for it, and of their classes.
     by_column: dict[Hashable, dict[Hashable, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
     for k, feature in enumerate(features):
         if type(feature) is Indicator and feature.label in class_index:
             by_column[feature.column][feature.value].append((k, class_index[feature.label]))
 
-    yield np.empty(0), np.empty(0, np.intp), np.empty(0, np.intp)
+    yield np.empty(0), np.empty(0, np.intp), np.empty(0, np.intp)  # so that there is always a part
     for key, rows, cells in columns(samples, by_column):
         values, codes = categories(cells, f"column {key!r}")
         order = np.argsort(codes)
         edges = np.searchsorted(codes[order], np.arange(len(values) + 1))
         for value, start, stop in zip(values, edges[:-1], edges[1:], strict=True):
-            holders = rows[order[start:stop]]
+            matching = rows[order[start:stop]]
             for k, y in by_column[key].get(value, ()):
-                yield np.ones(len(holders)), y * len(samples) + holders, np.full(len(holders), k)
+                yield np.ones(len(matching)), y * len(samples) + matching, np.full(len(matching), k)

@@ -18,20 +18,25 @@ from typing import Self, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 
 Operator: TypeAlias = Callable[[Array], Array]
 
-NEGLIGIBLE = 35  # a score this far behind adds nothing to a total; float32 stops there, as underflow is slow
+# A score this far below the top adds nothing to a total. float32 is clipped there, because underflow is slow.
+NEGLIGIBLE = 35
 
 
 class Objective(ABC):
-    """J. A subclass stores the features, and supplies the linear algebra that touches them."""
+    """The objective J. A subclass stores the features, and supplies the linear algebra that touches them."""
 
     def __init__(self, labels: Array, n_scores: int, shares: Array, penalty: Array) -> None:
-        self.labels, self.n_scores, self.penalty, self.dtype = labels, n_scores, penalty, penalty.dtype
+        self.labels = labels
+        self.n_scores = n_scores
+        self.penalty = penalty
+        self.dtype = penalty.dtype
         self.shares = shares.astype(self.dtype, copy=False)
-        self.n_samples, self.n_weights = len(labels), len(penalty)
+        self.n_samples = len(labels)
+        self.n_weights = len(penalty)
 
     @cached_property
     def observed(self) -> Array:
@@ -57,7 +62,9 @@ class Objective(ABC):
     def has_one_sided_feature(self) -> bool:
         """Look quickly for a single weight that the likelihood would send to infinity."""
         contrasts = self.contrasts()
-        return bool(np.any(((contrasts > 0).sum(axis=0) > 0) != ((contrasts < 0).sum(axis=0) > 0)))
+        has_positive = (contrasts > 0).sum(axis=0) > 0
+        has_negative = (contrasts < 0).sum(axis=0) > 0
+        return bool(np.any(has_positive != has_negative))
 
     def balance(self, v: Array) -> Array:
         """Remove from a step, perhaps in place, any part that is known to change no probability."""
@@ -78,7 +85,7 @@ class Objective(ABC):
         """Return the objective in which all these samples have equal shares."""
         twin = copy(self)
         twin.shares = np.full_like(self.shares, 1 / self.n_samples)
-        vars(twin).pop("max_curvature", None)
+        vars(twin).pop("max_curvature", None)  # The cached value depends on the shares.
         return twin
 
     @cached_property
@@ -91,17 +98,21 @@ class Objective(ABC):
         v = np.random.default_rng(0).normal(size=self.n_weights)
         for _ in range(50):
             v = uniform.hessian_times(v) - self.penalty * v
-            if (largest := float(np.linalg.norm(v))) == 0:
+            largest = float(np.linalg.norm(v))
+            if largest == 0:
                 break
             v /= largest
-        return max(self.n_scores / 2, 1) * largest + float(self.penalty.max()) or 1.0
+        bound = max(self.n_scores / 2, 1) * largest + float(self.penalty.max())
+        return bound if bound != 0 else 1.0
 
 
 class Model:
     """The probabilities p at one value of the weights eta, with J and its derivatives there."""
 
     def __init__(self, objective: Objective, eta: Array, margins: Array) -> None:
-        self.objective, self.eta, self.margins = objective, eta, margins
+        self.objective = objective
+        self.eta = eta
+        self.margins = margins
         self._top = margins.max(axis=0)
         p = margins - self._top
         if p.dtype == np.float32:

@@ -6,13 +6,13 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg.lapack import dpotrf
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 
 _MAX_WORK = 2e8  # multiplications for the decomposition
 
 
 def better_basis(table: Any, penalty: Array, noise: float = 1e-14) -> tuple[Array, Array] | None:
-    """Return T and the penalty on v, for the weights eta = T v; or None if not needed, or too dear.
+    """Return T and the penalty on v, for the weights eta = T v; or None if not needed or too slow.
 
     The columns of ``table @ T`` are orthogonal, and the penalty is still a sum of squares. Combinations
     that are shorter than `noise` times the longest count as exactly redundant, and are left out.
@@ -26,11 +26,12 @@ def better_basis(table: Any, penalty: Array, noise: float = 1e-14) -> tuple[Arra
         table = table.toarray()
     gram = table.T @ table / n_rows + np.diag(penalty)
     factor, failed = dpotrf(gram)
-    if not gram.any() or (not failed and np.all(factor.diagonal() ** 2 > 1e-8 * gram.diagonal())):
+    is_well_conditioned = not failed and np.all(factor.diagonal() ** 2 > 1e-8 * gram.diagonal())
+    if is_well_conditioned or not gram.any():
         return None
     stacked = np.vstack([table / np.sqrt(n_rows), np.diag(np.sqrt(penalty))])
     _, lengths, axes = np.linalg.svd(np.linalg.qr(stacked, mode="r"))
-    real = lengths > noise * lengths[0]
-    basis = axes[real].T / lengths[real]
-    _, roots, turn = np.linalg.svd(np.sqrt(penalty)[:, None] * basis)
-    return basis @ turn.T, roots**2
+    kept = lengths > noise * lengths[0]
+    basis = axes[kept].T / lengths[kept]
+    _, roots, rotation = np.linalg.svd(np.sqrt(penalty)[:, None] * basis)  # This makes the penalty diagonal.
+    return basis @ rotation.T, roots**2

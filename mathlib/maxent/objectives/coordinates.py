@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import block_diag
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Operator
 from mathlib.maxent.objectives.basis import better_basis
 from mathlib.maxent.objectives.general import FeatureObjective
@@ -48,19 +48,24 @@ class LayerCoordinates:
     def to_weights(self, eta: Array) -> Array:
         """Return a row for each class: its weights for X - centres, and then its bias."""
         v = self.objective.class_weights(eta).astype(np.float64)
-        weights = (v if self.basis is None else v @ self.basis.T) / self.unit
+        if self.basis is not None:
+            v = v @ self.basis.T
+        weights = v / self.unit
         return weights - weights.mean(axis=0)
 
     def from_weights(self, weights: Array) -> Array:
         """Undo :meth:`to_weights`."""
         v = weights * self.unit
-        return self.objective.flatten(v if self.basis is None else np.linalg.lstsq(self.basis, v.T)[0].T)
+        if self.basis is not None:
+            v = np.linalg.lstsq(self.basis, v.T)[0].T
+        return self.objective.flatten(v)
 
 
 def single_precision(data: LayerData) -> LayerCoordinates:
     """Only centre the inputs, and leave their scales to the preconditioner."""
-    centres = column_centres(data.X, data.shares) * data.intercept
-    inputs = centred_with_constant(data.X, centres, float(data.intercept), np.float32)
+    X = data.X
+    centres = column_centres(X, data.shares) if data.intercept else np.zeros(X.shape[1], X.dtype)
+    inputs = centred_with_constant(X, centres, float(data.intercept), np.float32)
     return LayerCoordinates(_objective(data, inputs, _penalties(data, inputs.shape[1])), centres)
 
 
@@ -72,7 +77,7 @@ def double_precision(data: LayerData, *, for_scaling: bool) -> LayerCoordinates:
         raise ValueError(
             "X has values beyond 9e307, whose differences would overflow; divide it by a constant"
         )
-    centres = column_centres(X, data.shares) * (data.intercept and not for_scaling)
+    centres = column_centres(X, data.shares) if data.intercept and not for_scaling else np.zeros(X.shape[1])
     inputs = centred_with_constant(X, centres, float(data.intercept), np.float64)
     unit = rescale(inputs, smallest=np.sqrt(_penalties(data, inputs.shape[1])))
     penalty = _penalties(data, len(unit)) / unit / unit
@@ -82,8 +87,11 @@ def double_precision(data: LayerData, *, for_scaling: bool) -> LayerCoordinates:
 
     basis = None
     noise = min(1e-14 * np.max(np.abs(centres) / unit[:-1], initial=1.0), 1e-9)  # centring magnifies it
-    if not sparse.issparse(X) and (better := better_basis(inputs[:, :-1], penalty[:-1], noise)) is not None:
-        basis, penalty = block_diag(better[0], 1.0), np.append(better[1], penalty[-1])
+    better = None if sparse.issparse(X) else better_basis(inputs[:, :-1], penalty[:-1], noise)
+    if better is not None:
+        input_basis, input_penalty = better
+        basis = block_diag(input_basis, 1.0)  # The intercept stays as it is.
+        penalty = np.append(input_penalty, penalty[-1])
         inputs = np.asfortranarray(inputs @ basis)
     return LayerCoordinates(_objective(data, inputs, penalty), centres, unit, basis)
 
@@ -95,9 +103,10 @@ def _objective(data: LayerData, inputs: Any, penalty: Array) -> LayerObjective:
 
 
 def _penalties(data: LayerData, width: int) -> Array:
-    """The intercept goes unpenalised. Without one its column is all 0, and is treated like any other."""
+    """Return each column's penalty. With no intercept the last column is all 0, and is penalised too."""
     penalty = np.full(width, data.penalty)
-    penalty[-1] *= not data.intercept
+    if data.intercept:
+        penalty[-1] = 0
     return penalty
 
 
@@ -107,7 +116,8 @@ def rescaled_features(
     """Rescale any features, in place, and replace nearly parallel ones. Also return the map to weights."""
     unit = rescale(contrasts, smallest=np.sqrt(penalty[0]))
     penalty = penalty / unit / unit
-    if (better := better_basis(contrasts, penalty)) is None:
+    better = better_basis(contrasts, penalty)
+    if better is None:
         return FeatureObjective(contrasts, labels, shares, penalty), lambda v: v / unit
     basis, penalty = better
     objective = FeatureObjective(sparse.csr_array(contrasts @ basis), labels, shares, penalty)

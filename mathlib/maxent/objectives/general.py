@@ -3,14 +3,15 @@
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Objective
 
 
 def contrast_table(table: sparse.csr_array, labels: Array) -> sparse.csr_array:
     """Subtract from each row the row of its sample's observed class, which changes no probability."""
     n_samples = len(labels)
-    return table - table[np.tile(labels * n_samples + np.arange(n_samples), table.shape[0] // n_samples)]
+    observed = labels * n_samples + np.arange(n_samples)
+    return table - table[np.tile(observed, table.shape[0] // n_samples)]
 
 
 class FeatureObjective(Objective):
@@ -31,6 +32,7 @@ class FeatureObjective(Objective):
 
     def covariance(self, p: Array) -> Array:
         if self._sparse.shape[0] * self.n_weights <= max(1e6, 10 * self._sparse.nnz):
+            # A dense table is affordable, so subtract the means first, which keeps more digits.
             f = self._table.toarray() if sparse.issparse(self._table) else self._table
             f = f.reshape(*p.shape, self.n_weights)
             spread = (f - np.einsum("ki,kim->im", p, f)) * np.sqrt(p * self.shares)[..., None]

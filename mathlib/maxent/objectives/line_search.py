@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model
 
 

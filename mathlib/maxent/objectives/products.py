@@ -1,8 +1,9 @@
 """The two matrix products that take most of a softmax layer's time, tuned for few classes.
 
-BLAS copies the operands of a large product into a layout of its own. With few classes that costs more than
-the arithmetic, so dense inputs, stored by column, go in tiles that are small enough to be used as they lie.
-Without AVX-512 even these are copied. They are therefore wide, so that the other operand is copied seldom.
+BLAS copies the operands of a large product into a layout of its own, and with few classes the copy costs more
+than the arithmetic. So dense inputs, which are stored by column, are multiplied in tiles that are too small
+for BLAS to copy. Without AVX-512 it copies even these, so the tiles are wide, which keeps the copies of the
+other operand few.
 """
 
 from collections.abc import Iterator
@@ -11,13 +12,16 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 
 _FEW_CLASSES = 12
 # OpenBLAS copies nothing below a million multiplications, unless it is to return over 1,200 sums of inputs.
-_TILE_WORK, _TILE_SUMS, _TILE_SCORES = 900_000, 1_200, 2**16
+_TILE_WORK = 900_000
+_TILE_SUMS = 1_200
+_TILE_SCORES = 2**16
 # With so few classes it is quicker to leave one out, and multiply by the others one at a time.
-_FEW_SPARSE, _FEW_DENSE = 4, 3
+_FEW_SPARSE = 4
+_FEW_DENSE = 3
 
 
 def relative_scores(weights: Array, inputs: Any) -> Array:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model
 from mathlib.maxent.objectives.general import FeatureObjective, contrast_table
 
@@ -35,7 +35,7 @@ class ScalingObjective(FeatureObjective):
         self._by_feature = table.T
         self.targets = shares @ table[self.observed] + _FLOOR
         totals = table.sum(axis=1)
-        self.max_total = float(totals.max()) or 1.0
+        self.max_total = float(totals.max()) if totals.any() else 1.0
 
         # Pairs (x, y) that share a total share a term, and often there are only a few totals.
         entries = table.tocoo()
@@ -43,7 +43,8 @@ class ScalingObjective(FeatureObjective):
         keys, term = np.unique(
             entries.col.astype(np.int64) * len(levels) + level[entries.row], return_inverse=True
         )
-        self._term_feature, self._term_total = keys // len(levels), levels[keys % len(levels)]
+        self._term_feature = keys // len(levels)
+        self._term_total = levels[keys % len(levels)]
         self._by_term = sparse.csr_array(
             (entries.data, (term, entries.row)), shape=(len(keys), table.shape[0])
         )

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
 from mathlib.functions._rounding import power_of_two
+from mathlib.functions._types import Array
 
 
 def column_centres(X: Any, shares: Array) -> Array:

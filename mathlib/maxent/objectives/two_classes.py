@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import NEGLIGIBLE, Model, Objective
 from mathlib.maxent.objectives.layer import LayerObjective, weighted_gram
 
@@ -24,6 +24,7 @@ class TwoClassObjective(LayerObjective):
 
     @cached_property
     def observed(self) -> Array:
+        """No score is kept for an observed class."""
         return np.empty(0, np.intp)
 
     def model(self, eta: Array, margins: Array) -> Model:
@@ -60,8 +61,11 @@ class SigmoidModel(Model):
     """The wrong class has probability odds / (1 + odds), and the loss is log(1 + odds)."""
 
     def __init__(self, objective: TwoClassObjective, eta: Array, margins: Array) -> None:
-        self.objective, self.eta, self.margins = objective, eta, margins
-        odds = np.clip(margins, -NEGLIGIBLE if margins.dtype == np.float32 else -np.inf, NEGLIGIBLE)
+        self.objective = objective
+        self.eta = eta
+        self.margins = margins
+        lowest = -NEGLIGIBLE if margins.dtype == np.float32 else -np.inf
+        odds = np.clip(margins, lowest, NEGLIGIBLE)
         self._odds = np.exp(odds, out=odds)
         self.p = odds / (1 + odds)
 

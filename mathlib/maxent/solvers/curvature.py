@@ -10,7 +10,7 @@ import math
 import numpy as np
 from scipy.linalg import get_lapack_funcs, qr
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Operator
 from mathlib.maxent.objectives.layer import LayerObjective, weighted_gram
 from mathlib.maxent.objectives.products import input_sums

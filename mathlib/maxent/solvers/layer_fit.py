@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model, Objective
 from mathlib.maxent.objectives.coordinates import (
     LayerCoordinates,
@@ -14,7 +14,7 @@ from mathlib.maxent.objectives.coordinates import (
     double_precision,
     single_precision,
 )
-from mathlib.maxent.objectives.layer import written_out
+from mathlib.maxent.objectives.layer import one_hot_features
 from mathlib.maxent.objectives.scaling import ScalingObjective
 from mathlib.maxent.solvers.costs import WARM_START_STRIDE, layer_costs, needs_warm_start
 from mathlib.maxent.solvers.minimise import SCALING_SOLVERS, Settings, Solution, minimise
@@ -45,7 +45,7 @@ def fit_layer(data: LayerData, settings: Settings) -> LayerFit:
     coordinates = double_precision(data, for_scaling=for_scaling)
     J: Objective = coordinates.objective
     if for_scaling:
-        table = written_out(coordinates.objective.inputs, data.n_classes)
+        table = one_hot_features(coordinates.objective.inputs, data.n_classes)
         J = ScalingObjective(table, J.labels, J.shares, J.penalty)
     start = J.at() if single is None else _resume(single, coordinates)
     solution = minimise(start, settings)

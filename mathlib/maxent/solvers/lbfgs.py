@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scipy.linalg.blas import get_blas_funcs
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model, Operator
 from mathlib.maxent.objectives.line_search import newton_line_search
 from mathlib.maxent.solvers.preconditioner import Preconditioner

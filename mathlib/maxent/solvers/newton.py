@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg.lapack import dposv
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model, Objective, Operator
 from mathlib.maxent.solvers.costs import costs_of
 from mathlib.maxent.solvers.preconditioner import Preconditioner

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.objectives.base import Model, Objective, Operator
 from mathlib.maxent.objectives.general import FeatureObjective
 from mathlib.maxent.objectives.layer import LayerObjective

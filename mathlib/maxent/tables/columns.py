@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from mathlib.functions._inputs import Array
+from mathlib.functions._types import Array
 from mathlib.maxent.tables import refusals
 from mathlib.maxent.tables.refusals import FEW, NUMBER, TableError, describe_cell
 
@@ -36,7 +36,8 @@ def read_numbers(column: pd.Series) -> Array:
     if _kind(column) != "numbers":
         column = mark_gaps(column.astype(object), "?")
     values = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
-    if strays := column[~np.isfinite(values) & column.notna().to_numpy()].tolist():
+    strays = column[~np.isfinite(values) & column.notna().to_numpy()].tolist()
+    if strays:
         raise TableError(
             f"{describe_cell(column, strays[0])}, where a finite number belongs; correct it, or tell "
             "read_csv how to read it with na_values=, decimal= or thousands="
@@ -63,7 +64,8 @@ def read_words(column: pd.Series, known: dict[Hashable, str]) -> Array:
     """Return the name of each cell's word. `known` holds the name of each word that fitting saw."""
     column = mark_gaps(column)
     refusals.refuse_miswritten(column, known)
-    if unseen := [word for word in column.dropna().tolist() if word not in known]:
+    unseen = [word for word in column.dropna().tolist() if word not in known]
+    if unseen:
         cell = describe_cell(column, unseen[0])
         warnings.warn(f"A word that was not seen in fitting counts for nothing: {cell}.", stacklevel=2)
     return np.array(["(gap)" if pd.isna(word) else known.get(word, "(new)") for word in column], object)
@@ -96,7 +98,8 @@ def _is_numbers_with_gaps(column: pd.Series) -> bool:
     texts = {str(cell).strip() for cell in filled}
     if not all(NUMBER.fullmatch(text) and not re.match(r"0\d", text) for text in texts):
         return False  # A leading zero marks a code, such as a postcode.
-    return len(texts) > FEW or len(set(map(float, texts))) == len(texts)  # So does 1.1 beside 1.10.
+    # Among a few values, two ways to write one number, such as 1.1 and 1.10, mark codes too.
+    return len(texts) > FEW or len(set(map(float, texts))) == len(texts)
 
 
 def _name_words(words: list[Hashable]) -> dict[Hashable, str]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mathlib.functions._alignment import refuse_misaligned
+from mathlib.functions._pandas_labels import refuse_misaligned
 from mathlib.maxent._labels import as_list, object_array
 from mathlib.maxent.tables import refusals
 from mathlib.maxent.tables.columns import mark_gaps
@@ -26,6 +26,7 @@ def read_examples(inputs: Any, labels: Hashable | Iterable[Any]) -> tuple[pd.Dat
         column = _labels_beside(table, as_labels(labels))
         refusals.refuse_misread_file(pd.concat([column, table], axis=1))
 
+    # Drop the rows that have neither a label nor any input.
     is_filled = mark_gaps(column).notna().to_numpy()
     if not is_filled.all():
         for _, cells in table.items():

@@ -1,10 +1,10 @@
-"""The pipeline that the recipe returns."""
+"""The pipeline that `fit_table` returns."""
 
 from typing import Any, Self
 
 from sklearn.pipeline import Pipeline
 
-from mathlib.functions._alignment import check_samples
+from mathlib.functions._pandas_labels import check_samples
 from mathlib.maxent.tables.examples import as_labels, check_labels
 from mathlib.maxent.tables.refusals import refuse_miswritten
 
@@ -20,8 +20,10 @@ class TablePipeline(Pipeline):
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None, **params: Any) -> float:
         _check_aligned(X, y, sample_weight=sample_weight)
-        if getattr(y, "ndim", 1) == 1 and (labels := as_labels(y)).dtype != "category":
-            refuse_miswritten(labels, set(self.classes_.astype(object)))
+        if getattr(y, "ndim", 1) == 1:
+            labels = as_labels(y)
+            if labels.dtype != "category":
+                refuse_miswritten(labels, set(self.classes_.astype(object)))
         return super().score(X, y, sample_weight, **params)
 
 

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from sklearn.base import TransformerMixin
 
-from mathlib.functions._inputs import Array, is_single, refuse_masked
+from mathlib.functions._inputs import is_float32, refuse_masked
+from mathlib.functions._types import Array
 from mathlib.maxent._migration import VersionedEstimator, upgrade_reader
 from mathlib.maxent.tables.columns import choose_reader, mark_gaps
 from mathlib.maxent.tables.refusals import FEW, TableError, refuse_misread_file
@@ -26,6 +27,7 @@ class TableReader(TransformerMixin, VersionedEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         table = as_table(X)
         target = find_column(table, self.target)
+        # These columns have so many gaps that it is no surprise if a later table leaves them empty.
         self._sparse = {str(name).strip() for name, share in table.notna().mean().items() if share <= 0.6}
         self.readers_ = {}
         for name, column in table.items():
@@ -37,7 +39,7 @@ class TableReader(TransformerMixin, VersionedEstimator):
 
     def transform(self, X: Any) -> pd.DataFrame:
         table = as_table(X)
-        if table.index.inferred_type == "floating":  # A first column of measurements may have slipped there.
+        if table.index.inferred_type == "floating":  # read_csv may have taken the first column for the index.
             refuse_misread_file(table)
         columns = {name: table[require_column(table, name)] for name in self.readers_}
         _refuse_misspelt_names(table, list(columns.values()))
@@ -45,8 +47,8 @@ class TableReader(TransformerMixin, VersionedEstimator):
             if len(table) > FEW and name not in self._sparse and column.isna().all():
                 warnings.warn(f"Column {name!r} is empty here, but was not in fitting.", stacklevel=2)
         tidy = {name: read(columns[name]) for name, read in self.readers_.items()}
-        is_float32 = all(is_single(columns[name]) and tidy[name].dtype.kind == "f" for name in tidy)
-        return pd.DataFrame(tidy, table.index, dtype=np.float32 if is_float32 else None)
+        all_float32 = all(is_float32(columns[name]) and tidy[name].dtype.kind == "f" for name in tidy)
+        return pd.DataFrame(tidy, table.index, dtype=np.float32 if all_float32 else None)
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         return np.array(list(self.readers_), dtype=object)
@@ -88,7 +90,10 @@ def require_column(table: pd.DataFrame, name: Hashable) -> Hashable:
 
 
 def _refuse_misspelt_names(table: pd.DataFrame, used: list[pd.Series]) -> None:
-    """Refuse an unused column that fills only the gaps in one of a like name, as when one dict has a slip."""
+    """Refuse an unused column that is named much like a used one, and is filled only where that is empty.
+
+    That is what pandas makes of a list of dicts in which one key is misspelt.
+    """
     by_name = {str(column.name).casefold(): column for column in used}
     for name in table.columns.drop([column.name for column in used]):
         filled = table[name].notna().to_numpy()

@@ -1,4 +1,4 @@
-"""The recipe itself, which Chapter 10 lists."""
+"""`fit_table`, whose source Chapter 10 shows."""
 
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -11,8 +11,8 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from mathlib.functions._inputs import Array
-from mathlib.functions.losses import cross_entropy
+from mathlib.functions import cross_entropy
+from mathlib.functions._types import Array
 from mathlib.maxent._labels import encode_labels
 from mathlib.maxent.regression import SoftmaxRegression
 from mathlib.maxent.tables.examples import read_examples
@@ -85,7 +85,7 @@ def fit_table(inputs: pd.DataFrame, labels: Hashable | Iterable[Any]) -> Pipelin
 
 
 def deal(y: Array, n_parts: int) -> PredefinedSplit:
-    """Deal the rows out class by class, like cards, so that no part holds the whole of a class."""
+    """Return stratified folds, by dealing the rows out class by class. No fold holds the whole of a class."""
     parts = np.empty(len(y), int)
     parts[np.argsort(y, kind="stable")] = np.arange(len(y)) % n_parts
     return PredefinedSplit(parts)

@@ -1,4 +1,4 @@
-"""The tables and columns that have two readings. Each is refused in one sentence, with the cure."""
+"""Refuse ambiguous tables and columns, each in one sentence that says how to fix it."""
 
 import re
 from collections.abc import Collection, Hashable
@@ -26,6 +26,7 @@ class TableError(ValueError):
     """A table cannot be used as it stands. The message says it all, so a notebook shows no traceback."""
 
     def _render_traceback_(self) -> list[str]:
+        """IPython's documented hook: it shows these lines in place of the traceback."""
         return [f"\x1b[1m{type(self).__name__}\x1b[0m: {self}"]
 
 
@@ -60,14 +61,16 @@ def refuse_misread_file(table: pd.DataFrame) -> None:
 
 
 def _may_be_first_column(index: pd.Index) -> bool:
-    """Say whether an index is neither named nor made of row numbers, even of tables that were joined."""
-    if index.name is None and index.inferred_type == "integer":
+    """Say whether an index looks like a column of data that read_csv took for the index."""
+    if index.name is not None:
+        return False
+    if index.inferred_type == "integer":  # The row numbers of joined tables repeat, but start near 0.
         return bool(index.has_duplicates and index.min() > FEW)
-    return index.name is None and index.inferred_type in ("string", "floating")
+    return index.inferred_type in ("string", "floating")
 
 
 def refuse_header_as_row(table: pd.DataFrame, labels: pd.Series) -> None:
-    """Refuse a header that is repeated as a row, or that holds a label and numbers as the rows do."""
+    """Refuse a table whose header is repeated as a row, or is really its first row of data."""
     if not isinstance(labels.name, str):
         return
     rows = table[labels.isin([labels.name]).to_numpy()]
@@ -120,7 +123,9 @@ def refuse_doubtful_words(column: pd.Series) -> None:
     if len(dates) > len(counts) / 2:
         refuse(dates[0], "a time left as text; convert the column with pd.to_datetime or pd.to_timedelta")
 
-    suspects = others or [word for word in numbers if "." in word]  # 3.750 may mean 3750
+    suspects = others
+    if not others:
+        suspects = [word for word in numbers if "." in word]  # 3.750 may mean 3750.
     separated = [word for word in suspects if _WITH_SEPARATORS.fullmatch(word)]
     if len(separated) > len(suspects) / 2:
         refuse(separated[0], "a number left as text; give read_csv decimal=',' or thousands=")
@@ -129,7 +134,8 @@ def refuse_doubtful_words(column: pd.Series) -> None:
     strays = [word for word in others if not re.search("[<>≤≥+]", word)]
     strays_are_rare = 0 < counts.loc[strays].sum() <= max(1, len(column) / 50)
     if len(numbers) > len(others) > 0 and (len(numbers) > FEW or strays_are_rare):
-        refuse((strays or others)[0], "a word among numbers; correct it, list it in read_csv's na_values=")
+        example = strays[0] if strays else others[0]
+        refuse(example, "a word among numbers; correct it, list it in read_csv's na_values=")
 
     quantities = [word for word in others if _WITH_UNIT.fullmatch(word)]
     if len(quantities) > max(FEW, len(counts) / 2):
@@ -137,5 +143,5 @@ def refuse_doubtful_words(column: pd.Series) -> None:
 
     lone = counts.index[counts == 1]
     if len(lone) > max(FEW, len(column)) / 2:
-        advice = "convert the column with pd.to_numeric" if not others else "drop the column"
+        advice = "drop the column" if others else "convert the column with pd.to_numeric"
         refuse(lone[0], f"and most rows have a word of their own, like an identifier; {advice}")

@@ -1,13 +1,13 @@
 """Entropy and divergence for the rows of a matrix, arranged so that no digits cancel.
 
-Each row stands for its exact multiple that sums to 1.
+A row need not sum to exactly 1: the result is that for the row after exact normalisation.
 """
 
 import numpy as np
 from scipy.special import entr, rel_entr
 
-from mathlib.functions._inputs import Array
 from mathlib.functions._rounding import product_error
+from mathlib.functions._types import Array
 
 # (1 + u) log(1 + u) - u = u^2 (1/2 - u/6 + u^2/12 - ...), to full precision while |u| < _NEAR.
 _NEAR = 1 / 8
@@ -38,6 +38,7 @@ def kl_divergence(p: Array, q: Array) -> Array:
         excess = gap.sum(axis=1, keepdims=True) / q_total
         gap = (gap - q * excess) - product_error(q, excess)
 
-    p, q, u = p / p_total, q / q_total, gap / q * (q_total / p_total)  # now p = q (1 + u)
+    u = gap / q * (q_total / p_total)
+    p, q = p / p_total, q / q_total  # now p = q (1 + u)
     terms = np.where(np.abs(u) < _NEAR, q * u * u * np.polyval(_SERIES, u), rel_entr(p, q) - p + q)
     return np.maximum(terms, 0).sum(axis=1)
