@@ -95,6 +95,7 @@ def test_targets_on_the_boundary(features, targets, expected):
     assert_allclose(fit.probabilities, expected, rtol=1e-12)
 
 
+@pytest.mark.slow
 def test_support_agrees_with_linear_programming_on_random_faces():
     rng = np.random.default_rng(0)
     for _ in range(30):

@@ -79,6 +79,7 @@ def test_bad_input(arguments, message):
         indicator_features(*arguments)
 
 
+@pytest.mark.slow
 def test_documents_are_read_in_time_for_their_words_not_for_the_vocabulary():
     class Document(dict):
         def get(self, key):

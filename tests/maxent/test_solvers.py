@@ -38,7 +38,7 @@ PROBLEMS = {
 }
 
 
-@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("fit_intercept", [True, pytest.param(False, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_the_default_fit_is_within_its_tolerance(name, fit_intercept):
     inputs, y = PROBLEMS[name]
@@ -100,6 +100,7 @@ def test_the_shared_block_inverts_the_hessian_at_zero_weights():
     assert_allclose(restored / np.linalg.norm(restored), v / np.linalg.norm(v), atol=1e-9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_rows", [300, 1_000, 1_300])
 def test_correlated_inputs_take_few_steps_however_few_the_rows(n_rows):
     inputs, y = datasets.embeddings(n_rows, 600, 10)

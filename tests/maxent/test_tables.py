@@ -130,6 +130,7 @@ def test_words_stay_apart_and_labels_come_back_as_given(words):
         assert fitted.predict(table[[inputs]]).tolist() == table[labels].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "times",
     [

@@ -47,7 +47,7 @@ class LayerCoordinates:
 
     def to_weights(self, eta: Array) -> Array:
         """Return a row for each class: its weights for X - centres, and then its bias."""
-        v = self.objective.class_weights(eta).astype(np.float64)
+        v: Array = self.objective.class_weights(eta).astype(np.float64)
         if self.basis is not None:
             v = v @ self.basis.T
         weights = v / self.unit
