@@ -47,7 +47,7 @@ class LayerCoordinates:
 
     def to_weights(self, eta: Array) -> Array:
         """Return a row for each class: its weights for X - centres, and then its bias."""
-        v: Array = self.objective.class_weights(eta).astype(np.float64)
+        v = self.objective.class_weights(eta).astype(np.float64)
         if self.basis is not None:
             v = v @ self.basis.T
         weights = v / self.unit
@@ -55,7 +55,7 @@ class LayerCoordinates:
 
     def from_weights(self, weights: Array) -> Array:
         """Undo :meth:`to_weights`."""
-        v = weights * self.unit
+        v: Array = weights * self.unit
         if self.basis is not None:
             v = np.linalg.lstsq(self.basis, v.T)[0].T
         return self.objective.flatten(v)
