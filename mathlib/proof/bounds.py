@@ -25,7 +25,7 @@ def too_large(numerator: int, denominator: int, exponent: int) -> bool:
 
 
 def bounded(expr: Expr) -> Expr:
-    """The expression, provided that no term's coefficient is past the limit."""
+    """Return the expression unchanged, or raise `Undecided` if a term's coefficient is past the limit."""
     for term in Add.make_args(expr):
         number = term.as_coeff_Mul(rational=True)[0]
         if too_large(number.p, number.q, 1):

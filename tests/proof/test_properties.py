@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from mathlib.proof.errors import Undecided
 from mathlib.proof.kernel import derivative, unfold
 from mathlib.proof.kernel.algebra import sums
-from mathlib.proof.kernel.algebra.readback import tree
+from mathlib.proof.kernel.algebra.readback import to_tree
 from mathlib.proof.kernel.reasoner import Reasoner
 from mathlib.proof.syntax import substitute
 from mathlib.proof.syntax.parser import parse_expression
@@ -113,7 +113,7 @@ def normalised(text, expanding=False):
     known = Reasoner(SCOPE.goal(Claim(written, "==", ZERO)), None, expanding=expanding).known
     core = unfold.Unfolder(SCOPE.definitions).unfold(written)
     try:
-        normal = substitute.substitute(tree(known.algebra, known.normal(core)), known.extremes)
+        normal = substitute.substitute(to_tree(known.algebra, known.normal(core)), known.extremes)
         return written, normal, known.sign(core)
     except Undecided:
         reject()

@@ -11,8 +11,8 @@ from mathlib.proof.kernel import Slack
 from mathlib.proof.render import to_latex
 from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.tactics.adviser import Adviser
-from mathlib.proof.tactics.stock import instance, log_bound
-from mathlib.proof.tactics.task import assuming
+from mathlib.proof.tactics.basic_theorems import instance, log_bound
+from mathlib.proof.tactics.proof_state import assuming
 from tests.proof.helpers import goal_of, laid_out, lines, status
 
 BEST = "(1 - delta(j, 1)) * z[1] + delta(j, 1) > (1 - delta(j, 1)) * z[j]"

@@ -11,7 +11,7 @@ from itertools import islice
 
 from ..errors import Undecided
 from ..kernel.statement import Instance, Statement
-from ..search.counterexample import Counterexample, named
+from ..search.counterexample import Counterexample, values_by_name
 from ..search.exact import is_exact
 from ..search.points import Point
 from ..search.trials import Search
@@ -20,7 +20,7 @@ from ..syntax.operations import ANALYTIC, Op
 from ..syntax.scope import Goal, Scope
 from ..syntax.substitute import substitute
 from ..syntax.tree import Node, num
-from ..tactics.bridge import tree_of
+from ..tactics.conversion import tree_of
 from ..tactics.strategy import without_calculus
 
 _MAX_POINTS, _MAX_CASES = 8, 4
@@ -57,7 +57,7 @@ def failures_at(goal: Goal, writer: Writer, point: Point) -> Iterator[Counterexa
             instance = Instance(Statement((replace(goal, claim=claim),)), values, writer.sizes, goal)
             for _, numbers in instance.implications():
                 if found := _where_sides_differ(Scope().goal(numbers)):
-                    yield replace(found, values=named(writer, case, point))
+                    yield replace(found, values=values_by_name(writer, case, point))
 
 
 def _where_sides_differ(goal: Goal) -> Counterexample | None:

@@ -27,7 +27,10 @@ class Lemma(NamedTuple):
 
 
 class Slack(NamedTuple):
-    """A tree that is never negative, by its shape and these lemmas; see `Reasoner.show_with_slack`."""
+    """A tree that is never negative, and that fits between the two sides of an inequality.
+
+    That it is never negative follows from its shape and from `lemmas`; see `Reasoner.show_with_slack`.
+    """
 
     tree: Node
     lemmas: tuple[Lemma, ...] = ()
@@ -79,21 +82,37 @@ def _make(
     words: str = "",
     source: str | None = None,
 ) -> Certificate:
-    """Seal a record. By default it uses what its steps use. One with no label stands for its uses."""
-    drawn_on = (lemma.theorem for step in steps for lemma in step.lemmas) if uses is None else uses
-    uses = tuple(dict.fromkeys(named for used in drawn_on for named in ([used] if used.label else used.uses)))
-    trusts = frozenset([] if source is None else [label]).union(*(used.trusts for used in uses))
-    parts = tuple(map(_trimmed, statement.parts))
+    """Create a certificate. Unless `uses` is given, it uses the theorems that its steps drew on.
+
+    A used certificate that has no label is replaced by the certificates that it uses in turn.
+    """
+    if uses is None:
+        uses = [lemma.theorem for step in steps for lemma in step.lemmas]
+    labelled: list[Certificate] = []
+    for used in uses:
+        labelled += [used] if used.label else used.uses
+    trusts = frozenset[str]().union(*(used.trusts for used in labelled))
+    if source is not None:
+        trusts |= {label}
     theorem = object.__new__(Certificate)
     vars(theorem).update(
-        label=label, statement=replace(statement, parts=parts), steps=tuple(steps), uses=uses
+        label=label,
+        statement=replace(statement, parts=tuple(map(_trimmed, statement.parts))),
+        steps=tuple(steps),
+        uses=tuple(dict.fromkeys(labelled)),
+        trusts=trusts,
+        source=source,
+        words=words,
+        scope=scope,
     )
-    vars(theorem).update(trusts=trusts, source=source, words=words, scope=scope)
     return theorem
 
 
 def _trimmed(goal: Goal) -> Goal:
-    """The goal without the variables and definitions that it does not mention. No domain is empty."""
+    """The goal without the variables and definitions that it does not mention.
+
+    Dropping a variable is sound because no domain is empty.
+    """
     trees = [goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses)]
     names = frozenset().union(*map(goal.scope.depends, trees))
     called = {part.name for part in goal.scope.reach(*trees) if part.op is Op.CALL}
@@ -149,7 +168,9 @@ def prove(
         raise
     witnesses = frozenset().union(*(instance.witnesses() for _, instance in used))
     rules, tables = frozenset(reasoner.known.rules), frozenset(reasoner.tables)
-    drawn_on = (*(lemma for lemma, _ in used), *(slack.lemmas if slack else ()))
+    drawn_on = tuple(lemma for lemma, _ in used)
+    if slack is not None:
+        drawn_on += slack.lemmas
     step = Step(goal, rules, tables, drawn_on, slack=slack)
     return _make("", Statement((goal,), witnesses), scope, [step])
 
@@ -227,7 +248,21 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Certificate])
     if any(member.statement.witnesses for member in members[1:]):
         raise StatementError(Message("call.theorem-witness"))
     parts = [part for member in members for part in member.statement.parts]
+    _require_same_meanings(scope, parts)
+    if witnesses := members[0].statement.witnesses:
+        first, *rest = parts
+        freed = [
+            replace(part, hypotheses=tuple(h for h in part.hypotheses if h != first.claim)) for part in rest
+        ]
+        parts = [first, *(merged_goal(part.claim, [first, part]) for part in freed)]
+    steps = [step for member in members if not member.label for step in member.steps]
+    return _make(label, Statement(tuple(parts), witnesses), scope, steps, members, words=title)
+
+
+def _require_same_meanings(scope: Scope, parts: Sequence[Goal]) -> None:
+    """Raise unless every name in the parts is declared in the scope, and means the same in them all."""
     fixed = {name: Variable.fixing(index) for name, index in scope.indices.items()}
+    # Each call of `united` raises if one name has two meanings.
     united([scope.variables, fixed, *(part.variables for part in parts)])
     united([scope.definitions, *(part.definitions for part in parts)])
     trees = [claim.gap for part in parts for claim in (part.claim, *part.hypotheses)]
@@ -240,14 +275,6 @@ def gather(label: str, title: str, scope: Scope, members: Sequence[Certificate])
     unknown |= {node.name for node in seen} - {*scope.indices, *map(str, scope.sizes)}
     if unknown:
         raise StatementError(Message("call.theorem-undeclared", name=min(unknown)))
-    if witnesses := members[0].statement.witnesses:
-        first, *rest = parts
-        freed = [
-            replace(part, hypotheses=tuple(h for h in part.hypotheses if h != first.claim)) for part in rest
-        ]
-        parts = [first, *(merged_goal(part.claim, [first, part]) for part in freed)]
-    steps = [step for member in members if not member.label for step in member.steps]
-    return _make(label, Statement(tuple(parts), witnesses), scope, steps, members, words=title)
 
 
 def cite(label: str, words: str, source: str, scope: Scope, statement: Statement) -> Certificate:

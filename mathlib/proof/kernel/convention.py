@@ -5,20 +5,20 @@ from collections.abc import Callable
 from ..syntax.operations import Op
 from ..syntax.tree import ZERO_LOG_ZERO, Node, apply, div, mul, neg, subtract
 
-_MAX_POWER = 8
+_MAX_POWER = 8  # the highest power of a logarithm that is written out as a product
 
 
-def reading(product: Node, is_defined: Callable[[Node], bool]) -> Node:
-    """A product with a factor that may be undefined, in terms of xlogy(a, b): a log b, or 0 if a = b = 0.
+def with_convention(product: Node, is_defined: Callable[[Node], bool]) -> Node:
+    """Rewrite a product with a factor that may be undefined, using xlogy(a, b): a log b, or 0 if a = b = 0.
 
     The other factors are multiplied into that one until they reach its logarithms. Where every factor is
     defined this changes nothing, and elsewhere xlogy is defined only if the other factors come to zero.
     """
     factors = list(product.args)
-    doubtful = [place for place, factor in enumerate(factors) if not is_defined(factor)]
-    if not doubtful:
+    maybe_undefined = [place for place, factor in enumerate(factors) if not is_defined(factor)]
+    if not maybe_undefined:
         return product
-    last = factors.pop(doubtful[-1])
+    last = factors.pop(maybe_undefined[-1])
     return _weighted(_product(*factors), last, is_defined)
 
 
@@ -44,12 +44,12 @@ def _weighted(weight: Node, factor: Node, is_defined: Callable[[Node], bool]) ->
             case Op.DIV | Op.WHERE:
                 return factor.having(_weighted(weight, args[0], is_defined), *args[1:])
             case Op.MUL if factor.name == ZERO_LOG_ZERO:
-                return reading(_product(weight, *args), is_defined)
+                return with_convention(_product(weight, *args), is_defined)
             case Op.MUL:  # the weight excuses a logarithm here, but the other factors do not
                 first = next(
                     place for place, arg in enumerate(args) if not is_defined(arg) or arg is args[-1]
                 )
                 return mul(*args[:first], _weighted(weight, args[first], is_defined), *args[first + 1 :])
             case Op.POW if args[1].op is Op.NUM and 0 < args[1].value <= _MAX_POWER:
-                return reading(_product(weight, *[args[0]] * args[1].value), is_defined)
+                return with_convention(_product(weight, *[args[0]] * args[1].value), is_defined)
     return mul(weight, factor)

@@ -22,7 +22,7 @@ from ..syntax.tree import (
 
 
 def where(value: Node, *subjects: Node) -> Node:
-    """The value, provided that the subjects are defined."""
+    """A tree that equals `value` where all the subjects are defined, and is undefined elsewhere."""
     subjects = tuple(subject for subject in subjects if subject.op not in (Op.NUM, Op.INDEX))
     return Node(Op.WHERE, (value, *subjects)) if subjects else value
 
@@ -36,7 +36,7 @@ def derivative(body: Node, target: Node) -> Node:
 
 
 def _differentiate(node: Node, target: Node) -> Node:
-    """The slope, which is right wherever both it and the node are defined."""
+    """The derivative without its conditions. It is right wherever both it and the node are defined."""
     if target.name not in node.variables:
         return ZERO
     if node.op in ANALYTIC:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from ..errors import Undecided
 from ..syntax.operations import CASTS, Op
-from ..syntax.scope import Variable
+from ..syntax.scope import Domain, Variable
 from ..syntax.substitute import fresh, substitute
 from ..syntax.tree import ONE, ZERO, Node, add, div, neg, subtract
 from .algebra.sign_sets import (
@@ -16,6 +16,7 @@ from .algebra.sign_sets import (
     ZERO_SIGN,
     Sign,
     minus,
+    narrowed,
     plus,
     summed,
     times,
@@ -23,25 +24,28 @@ from .algebra.sign_sets import (
 from .algebra.terms import ordered, powers
 from .derivative import derivative
 from .normal import Normaliser
-from .switches import steady_parts, swapped
+from .subtrees import replace_subtree, unbound_subtrees
 
 _MAX_SQUARED = 8  # terms of a gap that is worth squaring
 
 
 def compare(known: Normaliser, left: Node, right: Node, enough: Sign = ZERO_SIGN) -> Sign:
-    """The sign of right - left, looking inside two sides that have the same shape."""
+    """The possible signs of right - left. Two sides of the same shape are compared part by part.
+
+    It stops early once the signs are narrowed down to `enough`.
+    """
     if not (known.is_real(left) and known.is_real(right)):
         return ANY
     if known.is_zero(subtract(right, left)):
         return ZERO_SIGN
-    sign = _compare_parts(known, _bare(known, left), _bare(known, right))
+    sign = _compare_parts(known, _without_conditions(known, left), _without_conditions(known, right))
     if sign <= enough or len(sign) == 1:
         return sign
     gap = subtract(right, left)
-    return sign & known.sign(gap) & known.sign(_uncancelled(known, gap)) or sign
+    return narrowed(sign, known.sign(gap) & known.sign(_without_opposite_terms(known, gap)))
 
 
-def _uncancelled(known: Normaliser, gap: Node) -> Node:
+def _without_opposite_terms(known: Normaliser, gap: Node) -> Node:
     """The gap without the pairs of terms that cancel, and with the rest shaped as the author wrote them."""
     kept: list[Node] = []
     for term in _terms(known, gap):
@@ -55,20 +59,23 @@ def _uncancelled(known: Normaliser, gap: Node) -> Node:
 
 def _terms(known: Normaliser, node: Node) -> list[Node]:
     """The terms of a sum or a difference, with every bracket opened."""
-    node = _bare(known, node)
+    node = _without_conditions(known, node)
     if node.op is Op.ADD:
         return [term for arg in node.args for term in _terms(known, arg)]
     return list(map(neg, _terms(known, node.args[0]))) if node.op is Op.NEG else [node]
 
 
-def _bare(known: Normaliser, node: Node) -> Node:
+def _without_conditions(known: Normaliser, node: Node) -> Node:
     """A node that is known to be defined, without the conditions for that."""
     node = known.read(node)
-    return _bare(known, node.args[0]) if node.op is Op.WHERE or node.op in CASTS else node
+    return _without_conditions(known, node.args[0]) if node.op is Op.WHERE or node.op in CASTS else node
 
 
 def _compare_parts(known: Normaliser, left: Node, right: Node) -> Sign:
-    """Sums compare term by term; exp and log rise; a product moves with its one changed factor."""
+    """The signs of right - left for two trees with the same operation, by monotonicity.
+
+    Sums compare term by term, exp and log are increasing, and a product follows its one changed factor.
+    """
     if (left.op, len(left.args)) != (right.op, len(right.args)):
         return ANY
     pairs = list(zip(left.args, right.args, strict=True))
@@ -94,30 +101,38 @@ def _compare_parts(known: Normaliser, left: Node, right: Node) -> Sign:
     return ANY
 
 
-def by_slopes(known: Normaliser, gap: Node, wanted: Sign, variables: Iterable[Variable]) -> bool:
-    """The mean value theorem: a function that starts level or above, and only climbs, stays there.
+def by_mean_value(known: Normaliser, gap: Node, wanted: Sign, variables: Iterable[Variable]) -> bool:
+    """True only if the gap has the wanted sign, by the mean value theorem.
 
+    If f(a) ≥ 0, f′ ≥ 0 above a and f′ ≤ 0 below a, then f ≥ 0 everywhere. Here a is 0 or 1.
     The gap must be differentiable in one plain variable, at the start and on the whole of its domain.
     """
     if wanted not in (NONNEGATIVE, NONPOSITIVE):
         return False
     for variable in variables:
-        name, real = variable.entry.name, variable.domain == "real"
+        name = variable.entry.name
         if variable.entry.args or variable.domain == "integer" or name not in gap.variables:
             continue
         h = known.new_variable("positive")
-        # Each route is a start, then the points above it and below it, which cover the domain.
-        routes = [(ZERO, h, subtract(ZERO, h) if real else None)]
-        if real or variable.domain == "positive":
-            routes.append((ONE, add(ONE, h), subtract(ONE, h) if real else div(ONE, add(ONE, h))))
-        for start, above, below in routes:
+        for start, above, below in _covers(variable.domain, h):
             with suppress(Undecided):
                 slope = derivative(gap, variable.entry)
-                known.normal(substitute(slope, {name: start}))
-                checks = [(gap, start, wanted), (slope, above, wanted), (slope, below, minus(wanted))]
-                if all(known.sign(substitute(f, {name: at})) <= sign for f, at, sign in checks if at):
+                known.normal(substitute(slope, {name: start}))  # raises if it may be undefined
+                checks = [(gap, start, wanted), (slope, above, wanted)]
+                if below is not None:
+                    checks.append((slope, below, minus(wanted)))
+                if all(known.sign(substitute(f, {name: at})) <= sign for f, at, sign in checks):
                     return True
     return False
+
+
+def _covers(domain: Domain, h: Node) -> list[tuple[Node, Node, Node | None]]:
+    """Ways to cover a domain as h runs over the positive numbers: a start, the points above, those below."""
+    if domain == "real":
+        return [(ZERO, h, subtract(ZERO, h)), (ONE, add(ONE, h), subtract(ONE, h))]
+    if domain == "positive":
+        return [(ZERO, h, None), (ONE, add(ONE, h), div(ONE, add(ONE, h)))]
+    return [(ZERO, h, None)]
 
 
 def at_each_term(gap: Node) -> Iterator[Node]:
@@ -126,25 +141,31 @@ def at_each_term(gap: Node) -> Iterator[Node]:
     The largest of finitely many terms is one of them. So a gap that is defined has any sign that one of
     these has for all values of its indices. A maximum that varies within a sum is left alone.
     """
-    for extreme in dict.fromkeys(part for part in steady_parts(gap) if part.op in (Op.MAX, Op.MIN)):
+    for extreme in dict.fromkeys(part for part in unbound_subtrees(gap) if part.op in (Op.MAX, Op.MIN)):
         body, index = extreme.args
-        yield swapped(gap, extreme, substitute(body, {index: fresh(index, set(gap.walk()))}))
+        yield replace_subtree(gap, extreme, substitute(body, {index: fresh(index, set(gap.walk()))}))
 
 
 def cancels_by_squares(known: Normaliser, gap: Node) -> bool:
-    """A real root and the rest of the gap add up to 0 if their squares are equal and their signs opposed."""
-    algebra, whole = known.algebra, known.normal(gap)
-    roots = [term for term in ordered(whole) if any(e.q == 2 for e in powers(term).values())]
-    for root in roots if len(ordered(whole)) <= _MAX_SQUARED else ():
-        if algebra.is_zero(algebra.raised(root, 2) - algebra.raised(whole - root, 2)):
-            return times(map(algebra.signs.of, (root, whole - root))) <= NONPOSITIVE
+    """True only if the gap is zero because it is r + s, with r a square root, r² = s² and r s ≤ 0."""
+    algebra = known.algebra
+    expr = known.normal(gap)
+    roots = [term for term in ordered(expr) if any(e.q == 2 for e in powers(term).values())]
+    if len(ordered(expr)) > _MAX_SQUARED:
+        return False
+    for root in roots:
+        if algebra.is_zero(algebra.raised(root, 2) - algebra.raised(expr - root, 2)):
+            return times(map(algebra.signs.of, (root, expr - root))) <= NONPOSITIVE
     return False
 
 
 def forced_zeros(known: Normaliser, gap: Node, sign: Sign) -> Iterator[Node]:
-    """What must be zero if the gap has this sign: terms that are never negative cannot sum to below 0."""
-    for wrong in (NONNEGATIVE, NONPOSITIVE):
-        if 0 in sign and sign <= minus(wrong) and _all_have(known, gap, wrong):
+    """Yield the parts of the gap that must be zero if it has this sign.
+
+    If no term is negative and their sum is at most 0, each term is 0. The same holds with the signs reversed.
+    """
+    for term_sign in (NONNEGATIVE, NONPOSITIVE):
+        if 0 in sign and sign <= minus(term_sign) and _all_have(known, gap, term_sign):
             for term in _terms(known, gap):
                 yield from _vanishing(known, term)
             return
@@ -161,15 +182,15 @@ def _vanishing(known: Normaliser, node: Node) -> Iterator[Node]:
     Those are the terms of a sum, if none can cancel another; the one factor that can be zero; and what stands
     within a positive power or an absolute value.
     """
-    node = _bare(known, node)
+    node = _without_conditions(known, node)
     parts: Iterable[Node] = ()
     match node.op:
         case Op.NEG | Op.ABS | Op.DIV:
             parts = node.args[:1]
         case Op.POW if known.sign(node.args[1]) == POSITIVE and known.is_defined(node.args[0]):
             parts = node.args[:1]
-        case Op.MUL if len(doubtful := [arg for arg in node.args if 0 in known.sign(arg)]) == 1:
-            parts = doubtful
+        case Op.MUL if len(may_be_zero := [arg for arg in node.args if 0 in known.sign(arg)]) == 1:
+            parts = may_be_zero
         case Op.ADD | Op.SUM:
             terms = node.args if node.op is Op.ADD else node.args[:1]
             if any(all(known.sign(term) <= sign for term in terms) for sign in (NONNEGATIVE, NONPOSITIVE)):

@@ -37,11 +37,11 @@ from ..syntax.tree import (
 )
 from .algebra import sign_sets as signs
 from .algebra.algebra import Algebra
-from .algebra.sign_sets import ANY, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO_SIGN, Sign
-from .algebra.terms import Atom, Kind, leads_negative
-from .convention import reading
+from .algebra.sign_sets import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE, ZERO_SIGN, Sign
+from .algebra.terms import Atom, Kind, leads_negative, symbols
+from .convention import with_convention
 from .rules import Rule
-from .switches import steady_parts, swapped
+from .subtrees import replace_subtree, unbound_subtrees
 
 _MAX_EXPANDED = 200  # a higher power of a real sum is kept whole, as an atom
 # For each sign that an operand may need: its relation to zero, and the message if that cannot be shown.
@@ -55,8 +55,9 @@ _REQUIREMENTS = {
 class Normaliser:
     """The normal forms and signs of core trees, under what has been assumed so far.
 
-    `calculus` gives a limit, an integral or a series its value. If `expanding`, switches are lifted and
-    angles split; that can hide a sign, so it is not tried first.
+    `calculus` gives a limit, an integral or a series its value. If `expanding`, functions of a delta, a
+    step, an indicator or an absolute value are split into cases, and the addition formulas are applied to
+    angles. That can hide a sign, so it is not tried first.
     """
 
     def __init__(
@@ -68,7 +69,9 @@ class Normaliser:
     ) -> None:
         self.algebra = Algebra(domains, expanding=expanding)
         self.rules = {Rule.NORMAL_FORM}  # those that have been called on
-        self.normal, self.sign, self.read = cache(self._normal), cache(self._sign), cache(self._read)
+        self.normal = cache(self._normal)
+        self.sign = cache(self._sign)
+        self.read = cache(self._read)
         self.value = cache(lambda node: calculus(self, node))
         self.granted: dict[Node, Node] = {}  # names for the values of calculus that a theorem says exist
         self._extreme = cache(self._name_extreme)
@@ -80,8 +83,13 @@ class Normaliser:
         A complex number is zero when both its parts are. Any other sign needs a real gap.
         """
         if sign == ZERO_SIGN:
-            for part in range(1 if self.is_real(gap) else 2):
-                self.algebra.equations.assume_zero(self.algebra.parts(self.normal(gap))[part])
+            is_real = self.is_real(gap)
+            real, _ = self.algebra.parts(self.normal(gap))
+            self.algebra.equations.assume_zero(real)
+            self.forget()
+            if not is_real:  # the first equation may have changed the normal form
+                _, imaginary = self.algebra.parts(self.normal(gap))
+                self.algebra.equations.assume_zero(imaginary)
                 self.forget()
         else:
             self.require_real(gap)
@@ -89,7 +97,7 @@ class Normaliser:
             self.forget()
 
     def forget(self) -> None:
-        """Work everything out again, as more is known now."""
+        """Clear the caches. Call this when something new has been assumed."""
         for memory in (self.normal, self.sign, self.read):
             memory.cache_clear()
 
@@ -114,7 +122,7 @@ class Normaliser:
 
     def is_real(self, node: Node) -> bool:
         """True only if the node is real."""
-        return self.algebra.imaginary not in self.normal(node).free_symbols
+        return self.algebra.imaginary not in symbols(self.normal(node))
 
     def require_real(self, node: Node) -> None:
         """Raise unless the node is shown to be real."""
@@ -122,7 +130,7 @@ class Normaliser:
             raise Undecided(Message("obstacle.not-real", term=node))
 
     def require(self, node: Node, sign: Sign, role: Message) -> Expr:
-        """The normal form of a node that must have this sign to play its role."""
+        """The normal form of a node, or `Undecided` unless it has this sign. `role` says why it must."""
         if not self.sign(node) <= sign:
             relation, key = _REQUIREMENTS[sign]
             raise Undecided(Message(key, term=node, role=role), missing=Claim(node, relation, ZERO))
@@ -130,7 +138,11 @@ class Normaliser:
 
     def _read(self, node: Node) -> Node:
         """The node itself, unless it is a product that needs the convention for 0 log 0."""
-        return reading(node, self.is_defined) if (node.op, node.name) == (Op.MUL, ZERO_LOG_ZERO) else node
+        return (
+            with_convention(node, self.is_defined)
+            if (node.op, node.name) == (Op.MUL, ZERO_LOG_ZERO)
+            else node
+        )
 
     def _normal(self, node: Node) -> Expr:
         """The normal form, or `Undecided` if some operation in the node may be undefined."""
@@ -138,11 +150,11 @@ class Normaliser:
         algebra, args = self.algebra, node.args
         if algebra.expanding and (node.op in FUNCTIONS or node.op in (Op.POW, Op.DIV)):
             with suppress(Undecided):
-                if (by_cases := self._lifted(node)) is not None:
+                if (by_cases := self._split_on_switch(node)) is not None:
                     return by_cases
         match node.op:
             case Op.NUM | Op.INDEX | Op.PLACE:
-                return algebra.switching.position(self._subscript(node))
+                return algebra.discrete.position(self._subscript(node))
             case Op.PI:
                 return algebra.pi
             case Op.IMAGINARY:
@@ -152,7 +164,7 @@ class Normaliser:
             case Op.VAR if self._is_declared(node):
                 return algebra.variable(node.name, tuple(map(self._subscript, args)))
             case Op.DELTA:
-                return algebra.switching.delta(*map(self._subscript, args))
+                return algebra.discrete.delta(*map(self._subscript, args))
             case Op.PICK:
                 chosen = (Node(Op.DELTA, (args[0], num(entry))) for entry in range(1, len(args)))
                 return self.normal(add(*map(mul, chosen, args[1:])))
@@ -178,7 +190,7 @@ class Normaliser:
                     self.normal(subject)  # raises if it may be undefined
                 return self.normal(value)
             case Op.MAX | Op.MIN:
-                return self.normal(self._at_own_indices(node))
+                return self.normal(self._extreme_variable(node))
             case op if op in ANALYTIC:
                 return self.normal(self.value(node))
         return self._function(node)
@@ -192,13 +204,14 @@ class Normaliser:
         """An index or a number as it stands, and any other whole number in its normal form."""
         if node.op is not Op.PLACE:
             return node
-        subscript = self.algebra.switching.place(self.normal(node.args[0]), node.size)
+        subscript = self.algebra.discrete.place(self.normal(node.args[0]), node.size)
         self.algebra.written_places.add(subscript)
         return subscript
 
     def _choice(self, condition: Node, first: Node, second: Node) -> Expr:
         """c a + (1 - c) b, where c is 0 or 1. A branch that is never chosen need not be defined."""
-        algebra, on = self.algebra, self.normal(condition)
+        algebra = self.algebra
+        on = self.normal(condition)
         if not algebra.is_zero(algebra.multiply(on, on) - on):
             raise Undecided(Message("obstacle.not-a-condition", term=condition))
         weighted = ((on, first), (1 - on, second))
@@ -206,32 +219,36 @@ class Normaliser:
             *(algebra.multiply(weight, self.normal(part)) for weight, part in weighted if weight != 0)
         )
 
-    def _lifted(self, node: Node) -> Expr | None:
-        """f(b) = b f(1) + (1 - b) f(0) for the node's first switch b, if it has one. Both must be defined.
+    def _split_on_switch(self, node: Node) -> Expr | None:
+        """f(b) = b f(1) + (1 - b) f(0) for the node's first switch b, or None if it has none.
 
-        This is a split into cases that works term by term under a sum.
+        A switch is a delta, a step, an indicator, or the sign of what stands in an absolute value. Both cases
+        must be defined. Unlike a split of the whole goal, this works term by term under a sum.
         """
         algebra = self.algebra
-        for switch in steady_parts(node.args[1] if node.op in (Op.DIV, Op.XLOGY) else node):
+        for switch in unbound_subtrees(node.args[1] if node.op in (Op.DIV, Op.XLOGY) else node):
             indicator = switch.op is Op.VAR and algebra.domains.get(switch.name) == "indicator"
             if switch != node and (indicator or switch.op in (Op.DELTA, Op.STEP)):
-                on, cases = self.normal(switch), (ONE, ZERO)
+                on = self.normal(switch)
+                cases = (ONE, ZERO)
             elif switch.op is Op.ABS:
                 inner = switch.args[0]
                 self.require_real(inner)
                 if self.sign(inner) <= NONNEGATIVE or self.sign(inner) <= NONPOSITIVE:
                     continue
-                value, cases = self.normal(inner).as_content_primitive()[1], (inner, neg(inner))
+                value = self.normal(inner).as_content_primitive()[1]
+                cases = (inner, neg(inner))
                 if leads_negative(value):
-                    value, cases = -value, (cases[1], cases[0])
-                on = algebra.switching.step(value)
+                    value = -value
+                    cases = (neg(inner), inner)
+                on = algebra.discrete.step(value)
             else:
                 continue
-            if_on, if_off = (self.normal(swapped(node, switch, case)) for case in cases)
+            if_on, if_off = (self.normal(replace_subtree(node, switch, case)) for case in cases)
             return algebra.multiply(on, if_on - if_off) + if_off
         return None
 
-    def _at_own_indices(self, node: Node) -> Node:
+    def _extreme_variable(self, node: Node) -> Node:
         """The variable that names a maximum or a minimum, whatever letters its indices have."""
         own = dict.fromkeys([node.args[1], *(part for part in node.walk() if part in node.free)])
         standard = [
@@ -243,7 +260,11 @@ class Normaliser:
         )
 
     def _name_extreme(self, node: Node) -> Node:
-        """The largest of some real terms is at least each, and has a sign that one has. So for the least."""
+        """Introduce a variable for a maximum or a minimum, and assume what is known of it.
+
+        A maximum is at least each term, and a minimum at most each term. Either has a sign that a term can
+        have.
+        """
         body = node.args[0]
         self.require_real(body)
         name = self.new_variable("real", node)
@@ -269,19 +290,20 @@ class Normaliser:
 
         0**0 is 1, and 0 to a positive power is 0.
         """
-        algebra, value = self.algebra, self.algebra.cancel(self.normal(exponent))
+        algebra = self.algebra
+        value = algebra.cancel(self.normal(exponent))
         if base.op is Op.ABS and exponent == TWO and not self.is_real(base.args[0]):
             return self.normal(mul(base.args[0], apply(Op.CONJUGATE, base.args[0])))
         if value.is_Integer and value > _MAX_EXPANDED and self.normal(base).is_Add and self.is_real(base):
-            scale = self.normal(base).as_content_primitive()[0] * (
-                -1 if leads_negative(self.normal(base)) else 1
-            )
+            scale = self.normal(base).as_content_primitive()[0]
+            if leads_negative(self.normal(base)):
+                scale = -scale
             whole_power = algebra.atom(Atom(Kind.POWER, args=(self.normal(base) / scale, value)))
             return algebra.multiply(algebra.raised(scale, int(value)), whole_power)
+        if value.is_Integer and value >= 0:
+            return algebra.raised(self.normal(base), int(value))
         if value.is_Integer:
-            return algebra.raised(
-                self.normal(base) if value >= 0 else self._reciprocal(base), abs(int(value))
-            )
+            return algebra.raised(self._reciprocal(base), -int(value))
         if value.is_Rational:
             needed = NONNEGATIVE if value > 0 else POSITIVE
             return algebra.functions.power(self.require(base, needed, Message("role.root")), value)
@@ -318,9 +340,11 @@ class Normaliser:
                 return functions.power(self._real(mul(arg, apply(Op.CONJUGATE, arg))), sp.S.Half)
             case Op.STEP, (arg,):
                 sign = self.sign(arg)
-                if -1 not in sign or len(sign) == 1:
-                    return sp.Integer(int(sign <= NONNEGATIVE))
-                return algebra.switching.step(self._real(arg))
+                if sign <= NONNEGATIVE:
+                    return sp.S.One
+                if sign == NEGATIVE:
+                    return sp.S.Zero
+                return algebra.discrete.step(self._real(arg))
             case Op.FACTORIAL, (arg,):
                 return functions.factorial(self.require(arg, NONNEGATIVE, Message("role.factorial")))
             case Op.SIN, (arg,):
@@ -339,7 +363,8 @@ class Normaliser:
 
         Each factor of arg that can be 0 must divide weight, or be at least a positive multiple of its size.
         """
-        algebra, scale = self.algebra, self._real(weight)
+        algebra = self.algebra
+        scale = self._real(weight)
         if self.sign(arg) == POSITIVE:
             return algebra.multiply(scale, self.normal(apply(Op.LOG, arg)))
         self.rules.add(Rule.ZERO_LOG_ZERO)
@@ -367,7 +392,9 @@ class Normaliser:
             self.is_defined(part) and self.is_real(part) for part in parts
         )
         shape = self._shape(node) if readable else ANY
-        return shape if len(shape) == 1 else shape & self.algebra.signs.of(self.normal(node)) or shape
+        if len(shape) == 1:
+            return shape
+        return signs.narrowed(shape, self.algebra.signs.of(self.normal(node)))
 
     def _of_sum(self, node: Node) -> Sign:
         """A sum has the sign that its terms share. With none negative and one positive, it is positive."""

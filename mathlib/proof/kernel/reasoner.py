@@ -29,12 +29,12 @@ from ..syntax.tree import (
     place,
     subtract,
 )
-from .algebra.readback import tree
+from .algebra.readback import to_tree
 from .algebra.sign_sets import NONNEGATIVE, POSITIVE, ZERO_SIGN, of_number
 from .algebra.terms import terms
 from .calculus.advice import Adviser
-from .calculus.evaluate import evaluate, existing
-from .inequalities import at_each_term, by_slopes, cancels_by_squares, compare, forced_zeros
+from .calculus.evaluate import evaluate, must_exist
+from .inequalities import at_each_term, by_mean_value, cancels_by_squares, compare, forced_zeros
 from .normal import Normaliser
 from .rules import Rule
 from .statement import ANYWHERE, Instance
@@ -44,23 +44,29 @@ _MAX_INSTANCES = 64  # of one guarded hypothesis
 
 
 class Reasoner:
-    """What follows from one goal's hypotheses. `remarks` says which, or which lemmas, went unused."""
+    """Assumes one goal's hypotheses and lemmas, and shows claims under them.
+
+    `known` gives normal forms and signs under what has been assumed. `remarks` lists the hypotheses and
+    lemmas that could not be used.
+    """
 
     def __init__(self, goal: Goal, adviser: Adviser, *, expanding: bool = False) -> None:
         mentioned = frozenset().union(*(claim.gap.variables for claim in (goal.claim, *goal.hypotheses)))
         if not mentioned <= goal.variables.keys():  # or it could name one of the kernel's own
             raise Undecided(Message("obstacle.undeclared-variable"))
-        self.goal, self.unfold = goal, Unfolder(goal.definitions).unfold
+        self.goal = goal
+        self.unfold = Unfolder(goal.definitions).unfold
         self.tables: set[str] = set()  # the entries that have been called on
         self.remarks: list[Undecided] = []
         self.hypotheses_are_contradictory = False  # one of them is a false comparison of numbers
         domains: dict[str, Domain] = {ANYWHERE: "real"}
         domains |= {name: variable.domain for name, variable in goal.variables.items()}
         self.known = Normaliser(domains, partial(evaluate, adviser, self.tables), expanding=expanding)
+        self._take_declarations()
         self._take_hypotheses()
 
-    def _take_hypotheses(self) -> None:
-        """Assume each hypothesis that is shown to be defined."""
+    def _take_declarations(self) -> None:
+        """Assume what the declarations say of distributions and labels whose size is a number."""
         for variable in self.goal.variables.values():
             if variable.distribution and isinstance(variable.entry.args[-1].size, int):  # no sum will be left
                 self._assume(Claim(variable.entry, "<=", ONE))
@@ -68,9 +74,13 @@ class Reasoner:
             if is_label and isinstance(variable.size, int):
                 values = (subtract(variable.entry, num(value + 1)) for value in range(variable.size))
                 self._assume(Claim(mul(*values), "==", ZERO))  # a label takes one of its values
+
+    def _take_hypotheses(self) -> None:
+        """Assume each hypothesis that is shown to be defined, statements of independence first."""
         pending = sorted(self.goal.conditions, key=lambda claim: claim.left.op is not Op.INDEPENDENT)
         for _ in range(2):  # a hypothesis may need a later one to show that it is defined
-            tried, pending = pending, [hypothesis for hypothesis in pending if not self._assume(hypothesis)]
+            tried = pending
+            pending = [hypothesis for hypothesis in tried if not self._assume(hypothesis)]
             if pending != tried:
                 self.known.algebra.equations.bound_terms()
                 self.known.forget()
@@ -128,9 +138,11 @@ class Reasoner:
 
     def use(self, label: str, instance: Instance) -> bool:
         """Assume each part of an earlier result whose needs are met, and say whether there was one."""
-        used, obstacles = False, []
+        name = label or Message("lemma.unnamed")
+        used = False
+        obstacles = []
         try:
-            instance.witnesses()
+            instance.witnesses()  # raises if a witness has been given a value that it cannot take
             implications = list(instance.implications())
         except Undecided as obstacle:
             implications, obstacles = [], [obstacle]
@@ -139,18 +151,14 @@ class Reasoner:
                 obstacles.append(unmet)
             elif self._is_false_of_numbers(conclusion):
                 if not self.goal.hypotheses:
-                    raise ProofError(Message("lemma.false", theorem=label or Message("lemma.unnamed")))
+                    raise ProofError(Message("lemma.false", theorem=name))
                 obstacles.append(Undecided(Message("lemma.contradicts")))
-            elif self._grant(conclusion):
+            elif self._assume_conclusion(conclusion):
                 used = True
             else:
                 obstacles.append(Undecided(Message("lemma.undefined")))
         if obstacles and not used:
-            self.remarks.append(
-                Undecided(
-                    Message("lemma.unused", theorem=label or Message("lemma.unnamed"), reason=obstacles[0])
-                )
-            )
+            self.remarks.append(Undecided(Message("lemma.unused", theorem=name, reason=obstacles[0])))
         return used
 
     def _is_false_of_numbers(self, claim: Claim) -> bool:
@@ -164,10 +172,10 @@ class Reasoner:
                     return True
         return False
 
-    def _grant(self, conclusion: Claim) -> bool:
+    def _assume_conclusion(self, conclusion: Claim) -> bool:
         """Assume what a theorem concludes. Its integrals exist, though no rule here may give their values."""
         known, before = self.known, self.known.granted
-        known.granted = {part: known.new_variable("real") for part in existing(conclusion.gap)} | before
+        known.granted = {part: known.new_variable("real") for part in must_exist(conclusion.gap)} | before
         if self._assume(conclusion, is_conclusion=True):
             return True
         if known.granted != before:
@@ -185,7 +193,7 @@ class Reasoner:
 
     def show(self, claim: Claim) -> None:
         """Raise `Undecided` unless a core claim is defined and true for all values of its indices."""
-        self._measure_angles(claim.gap)
+        self._choose_angle_units(claim.gap)
         if self.hypotheses_are_contradictory:
             return
         for case in concrete_cases(claim.gap):
@@ -195,12 +203,16 @@ class Reasoner:
             else:
                 self._show_ordered(left, claim.relation, right)
 
-    def _measure_angles(self, gap: Node) -> None:
+    def _choose_angle_units(self, gap: Node) -> None:
         """Choose how finely to split angles: to the largest part that they are all multiples of."""
-        known, units = self.known, self.known.algebra.functions.angle_units
-        for wave in gap.walk() if known.algebra.expanding else ():
-            if wave.op in (Op.SIN, Op.COS) and not gap.ops & ANALYTIC and known.is_defined(wave.args[0]):
-                for number, unit in (term.as_coeff_Mul() for term in terms(known.normal(wave.args[0]))):
+        known = self.known
+        if not known.algebra.expanding or gap.ops & ANALYTIC:
+            return
+        units = known.algebra.functions.angle_units
+        for part in gap.walk():
+            if part.op in (Op.SIN, Op.COS) and known.is_defined(part.args[0]):
+                for term in terms(known.normal(part.args[0])):
+                    number, unit = term.as_coeff_Mul()
                     units[unit] = abs(number.gcd(units.get(unit, number)))
 
     def show_with_slack(self, slack: Node, instances: Sequence[Instance]) -> None:
@@ -209,7 +221,8 @@ class Reasoner:
         The slack s is built by sums and products from what is never negative: by its sign, or because it
         is the larger side less the smaller in one of these instances, whose needs are met.
         """
-        claim, granted = self.goal.claim, set()
+        claim = self.goal.claim
+        granted = set()  # normal forms that the instances show to be never negative
         quantified = any(instance.is_quantified for instance in instances)
         if claim.relation[0] not in "<>" or quantified or not slack.variables <= self.goal.variables.keys():
             raise NotApplicable("a slack needs an inequality, the goal's own variables, and plain lemmas")
@@ -223,7 +236,7 @@ class Reasoner:
         self.show(Claim(moved, claim.relation, claim.right).mapped(self.unfold))
 
     def _never_negative(self, node: Node, granted: set[Expr]) -> bool:
-        """Sums and products of what is never negative are never negative."""
+        """True only if the node is granted, has that sign, or is a sum or product of such nodes."""
         if self.known.normal(node) in granted:
             return True
         parts = node.args[:1] if node.op is Op.SUM else node.args
@@ -243,9 +256,8 @@ class Reasoner:
         positive = known.sign(left) == known.sign(right) == POSITIVE
         if positive and known.is_zero(subtract(apply(Op.LOG, right), apply(Op.LOG, left))):
             return
-        if (known.algebra.signs.facts and compare(known, left, right) == ZERO_SIGN) or cancels_by_squares(
-            known, gap
-        ):
+        is_squeezed = bool(known.algebra.signs.facts) and compare(known, left, right) == ZERO_SIGN
+        if is_squeezed or cancels_by_squares(known, gap):
             known.rules.add(Rule.SIGNS)
             return
         raise Undecided(Message("obstacle.remainder", remainder=self._as_tree(known.normal(gap))))
@@ -258,7 +270,7 @@ class Reasoner:
         known.require_real(right)
         if (equal and 0 in wanted) or compare(known, left, right, wanted) <= wanted:
             known.rules.add(Rule.SIGNS)
-        elif by_slopes(known, self.evaluated(gap), wanted, self.goal.variables.values()):
+        elif by_mean_value(known, self.evaluated(gap), wanted, self.goal.variables.values()):
             known.rules.add(Rule.MEAN_VALUE)
         elif any(self.holds(Claim(ZERO, relation, each)) for each in at_each_term(self.evaluated(gap))):
             known.rules.add(Rule.ATTAINED)
@@ -276,4 +288,4 @@ class Reasoner:
         trees = [self.goal.claim.gap, *(v.entry for v in self.goal.variables.values())]
         trees += [definition.body for definition in self.goal.definitions.values()]
         indices = {part for node in trees for part in node.walk() if part.op is Op.INDEX and not part.hidden}
-        return substitute(tree(self.known.algebra, expr, by_name(indices)), self.known.extremes)
+        return substitute(to_tree(self.known.algebra, expr, by_name(indices)), self.known.extremes)

@@ -8,10 +8,10 @@ class Rule(Enum):
 
     NORMAL_FORM = auto()  # normal.Normaliser
     SIGNS = auto()  # algebra.signs.Signs and inequalities.compare
-    MEAN_VALUE = auto()  # inequalities.by_slopes
+    MEAN_VALUE = auto()  # inequalities.by_mean_value
     ATTAINED = auto()  # inequalities.at_each_term
     ZERO_TERMS = auto()  # inequalities.forced_zeros
-    ZERO_LOG_ZERO = auto()  # convention.reading
+    ZERO_LOG_ZERO = auto()  # convention.with_convention
     CASES = auto()  # certificate.by_cases
     LIMIT = auto()  # calculus.limits.limit
     INTEGRAL = auto()  # calculus.integrals.integral

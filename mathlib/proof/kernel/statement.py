@@ -1,4 +1,4 @@
-"""What a theorem says, and what it says at other values."""
+"""What a theorem states, and its instances at other values and sizes."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -32,7 +32,10 @@ class Statement:
 
 
 class Implication(NamedTuple):
-    """One part at new values, in core trees. Each need comes with the obstacle if it is not met."""
+    """One part of a statement at new values: if each of `needs` holds, so does `conclusion`.
+
+    All are core trees. Each need comes with the obstacle to report if it cannot be shown.
+    """
 
     needs: list[tuple[Claim, Undecided]]
     conclusion: Claim
@@ -49,7 +52,10 @@ class Instance:
     def __init__(
         self, statement: Statement, values: Mapping[str, Node], sizes: Mapping[str, Size], goal: Goal
     ) -> None:
-        self.statement, self.goal, self._given, self._sizes = statement, goal, values, sizes
+        self.statement = statement
+        self.goal = goal
+        self._given = values
+        self._sizes = sizes
         self._unfold = Unfolder(goal.definitions).unfold
 
     @property
@@ -79,7 +85,8 @@ class Instance:
             variable = self.goal.variables.get(element.name) if element.op is Op.VAR else None
             if not variable or variable.domain != "real" or element.name in taken or whole(element) != value:
                 raise Undecided(Message("lemma.witness-value", name=name))
-            chosen[name], taken = element.name, taken | {element.name}
+            chosen[name] = element.name
+            taken |= {element.name}
         fixed_indices = {name for name, v in self.goal.variables.items() if v.size and not v.entry.args}
         if any(value.free or value.variables & fixed_indices for value in values.values()):
             raise Undecided(Message("lemma.free-index"))
@@ -92,19 +99,23 @@ class Instance:
                 yield self._implication(part)
 
     def _implication(self, part: Goal) -> Implication:
-        """Values must be defined, lie in their domains and meet the hypotheses; functions, be C¹."""
+        """One part at the given values.
+
+        The values must be defined, lie in their domains and meet the hypotheses. Each function must be
+        continuously differentiable.
+        """
         definitions = {name: self._definition(name, d) for name, d in part.definitions.items()}
         unfold = Unfolder(definitions).unfold
         values: dict[Node | str, Node] = {}
         for name, variable in part.variables.items():
             if name == PROBABILITY.name:
                 continue
-            own, value = self._apart(variable.entry), self._unfold(self._given[name])
+            own, value = self._renamed_apart(variable.entry), self._unfold(self._given[name])
             _check_shape(name, own, axes(value))
             values[own.name] = value
 
         def instance(claim: Claim) -> Claim:
-            return claim.mapped(lambda side: substitute(unfold(self._apart(side)), values))
+            return claim.mapped(lambda side: substitute(unfold(self._renamed_apart(side)), values))
 
         needs = []
         for variable in part.variables.values():
@@ -122,9 +133,9 @@ class Instance:
 
     def _definition(self, name: str, definition: Definition) -> Definition:
         """The definition with its names set apart, or for a function, the body of its value."""
-        head = self._apart(definition.head)
+        head = self._renamed_apart(definition.head)
         if definition.body.op is not Op.UNKNOWN:
-            return replace(definition, head=head, body=self._apart(definition.body))
+            return replace(definition, head=head, body=self._renamed_apart(definition.body))
         value = self._given[name]
         slots = self.goal.definitions[value.name].head.args if value == Node(Op.CALL, name=value.name) else ()
         if len(slots) != 1 or slots[0].op is not Op.VAR:
@@ -139,7 +150,7 @@ class Instance:
         slots = self.goal.definitions[value.name].head.args
         return value.having(*(whole(replace(slot, name=ANYWHERE)) for slot in slots))
 
-    def _apart(self, node: Node) -> Node:
+    def _renamed_apart(self, node: Node) -> Node:
         """A tree of the statement at the new sizes, under names that no goal can have."""
         if node.op is Op.INDEX and node != OUTCOME:
             size = self._sizes.get(node.size, node.size) if isinstance(node.size, str) else node.size
@@ -151,7 +162,7 @@ class Instance:
             return num(size) if isinstance(size, int) else Node(Op.SIZE, name=size)
         own = node.op is Op.VAR and node.name != PROBABILITY.name
         return replace(
-            node, args=tuple(map(self._apart, node.args)), name=f"{node.name}@" if own else node.name
+            node, args=tuple(map(self._renamed_apart, node.args)), name=f"{node.name}@" if own else node.name
         )
 
 

@@ -63,7 +63,7 @@ class Unfolder:
         if not node.args:
             return self._rewritten(node)
         if node.op is Op.DERIVATIVE and node.args[1].op is Op.CALL:
-            return self._through(*node.args)
+            return self._derivative_by_definition(*node.args)
         if node.op in ANALYTIC:  # it binds the variable within definitions too
             body, bound, *ends = node.args
             inner = self._widening(bound.name, bound.sort)
@@ -88,9 +88,9 @@ class Unfolder:
             case Op.PRODUCT:
                 return _product(*args)
             case Op.PARTIAL_SUM:
-                return total(*_between(node, ZERO))
+                return total(*_over_full_range(node, ZERO))
             case Op.PARTIAL_PRODUCT:
-                return _product(*_between(node, ONE))
+                return _product(*_over_full_range(node, ONE))
             case Op.MAX | Op.MIN:
                 if isinstance(args[1].size, str):
                     return node
@@ -113,7 +113,7 @@ class Unfolder:
                 above, below = apply(Op.LOG, add(ONE, args[0])), apply(Op.LOG, subtract(ONE, args[0]))
                 return where(div(subtract(above, below), TWO), above, below)  # 0 log 0 excuses neither
             case Op.ORDER:
-                return _in_order(args[0], node.name, args[1])
+                return _inequality(args[0], node.name, args[1])
             case Op.EQUALITY:
                 return _equal(node) if node.name == "==" else subtract(ONE, _equal(node))
             case Op.AND:
@@ -136,7 +136,8 @@ class Unfolder:
 
     def _call(self, node: Node) -> Node:
         """The body with the arguments for its parameters. Each argument must be defined, even if unused."""
-        definition, inner = self.definitions[node.name], self
+        definition = self.definitions[node.name]
+        inner = self
         values: dict[Node | str, Node] = {}
         for slot, arg in zip(definition.head.args, node.args, strict=True):
             values[slot if slot.op is Op.INDEX else slot.name] = arg
@@ -144,36 +145,42 @@ class Unfolder:
                 inner = inner._widening(slot.name, arg.sort)
         return where(substitute(inner.unfold(definition.body), values), *map(_all_entries, node.args))
 
-    def _through(self, body: Node, target: Node) -> Node:
-        """The derivative by a defined name z is that by h at 0, where z + h stands for z throughout."""
+    def _derivative_by_definition(self, body: Node, target: Node) -> Node:
+        """The derivative by a defined name z: put z + h for z throughout, and differentiate by h at 0."""
         old = self.definitions[target.name]
-        nudge = var(f"·{target.name}+{old.body.parts}", *old.head.args)
-        definitions = Definitions({**self.definitions, target.name: replace(old, body=add(old.body, nudge))})
-        nudged = Unfolder(definitions, self.widened).unfold(body)
-        slope = derivative(nudged, nudge.having(*map(self.unfold, target.args)))
-        slope = substitute(slope, {nudge.name: whole(nudge, ZERO)})
+        increment = var(f"·{target.name}+{old.body.parts}", *old.head.args)
+        definitions = Definitions(
+            {**self.definitions, target.name: replace(old, body=add(old.body, increment))}
+        )
+        incremented = Unfolder(definitions, self.widened).unfold(body)
+        slope = derivative(incremented, increment.having(*map(self.unfold, target.args)))
+        slope = substitute(slope, {increment.name: whole(increment, ZERO)})
         # The rules for these operations hold only along the real line, so z itself must then be real.
         real_only = (Op.ABS, Op.CONJUGATE, Op.AS_REAL, Op.AS_WHOLE, Op.STEP, Op.LOG)
         value = self.unfold(target)
         if value.sort is Sort.COMPLEX and any(
-            part.op in real_only and nudge.name in part.variables for part in nudged.walk()
+            part.op in real_only and increment.name in part.variables for part in incremented.walk()
         ):
             return where(slope, cast(value, Sort.REAL))
         return slope
 
 
 def _extreme(first: Node, second: Node, *, larger: bool) -> Node:
-    """The larger of two real numbers is their mean plus half their distance, and the smaller is that less."""
+    """max(a, b) = (a + b + |a - b|) / 2, and min(a, b) = (a + b - |a - b|) / 2."""
     distance = apply(Op.ABS, first if second == ZERO else subtract(first, second))
     return div(add(first, second, distance if larger else neg(distance)), TWO)
 
 
-def _in_order(left: Node, relation: str, right: Node) -> Node:
+def _inequality(left: Node, relation: str, right: Node) -> Node:
     """1 where an inequality between real numbers holds, and 0 elsewhere."""
     gap = subtract(right, left)
-    if relation in ("<=", ">="):
-        return apply(Op.STEP, gap if relation == "<=" else neg(gap))
-    return subtract(ONE, apply(Op.STEP, gap if relation == ">" else neg(gap)))
+    if relation == "<=":
+        return apply(Op.STEP, gap)
+    if relation == ">=":
+        return apply(Op.STEP, neg(gap))
+    if relation == ">":
+        return subtract(ONE, apply(Op.STEP, gap))
+    return subtract(ONE, apply(Op.STEP, neg(gap)))
 
 
 def _equal(node: Node) -> Node:
@@ -183,20 +190,22 @@ def _equal(node: Node) -> Node:
         return apply(Op.DELTA, place(left, node.size), place(right, node.size))
     if max(left.sort, right.sort) is Sort.COMPLEX:
         return apply(Op.STEP, neg(apply(Op.ABS, subtract(right, left))))
-    return mul(_in_order(left, "<=", right), _in_order(left, ">=", right))
+    return mul(_inequality(left, "<=", right), _inequality(left, ">=", right))
 
 
-def _between(node: Node, nothing: Node) -> tuple[Node, Node]:
-    """A partial sum or product as one over its index's whole range, with `nothing` outside its ends."""
+def _over_full_range(node: Node, identity: Node) -> tuple[Node, Node]:
+    """A partial sum or product as one over its index's whole range, with `identity` outside its ends."""
     body, old, lower, upper = node.args
     index = fresh(old, node.free)
     body = substitute(body, {old: index})
     conditions = []
     if lower != ONE:
-        conditions.append(_in_order(lower, "<=", index))
+        conditions.append(_inequality(lower, "<=", index))
     if upper != count(index.size):
-        conditions.append(_in_order(index, "<=", upper))
-    return apply(Op.IF, mul(*conditions), body, nothing) if conditions else body, index
+        conditions.append(_inequality(index, "<=", upper))
+    if conditions:
+        body = apply(Op.IF, mul(*conditions), body, identity)
+    return body, index
 
 
 def _written_out(body: Node, index: Node) -> list[Node]:

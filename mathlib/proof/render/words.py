@@ -9,7 +9,7 @@ from ..syntax.operations import Op
 from ..syntax.plain import plain
 from ..syntax.scope import Goal, Variable, merged_goal
 from ..syntax.tree import OUTCOME, PROBABILITY, TWO, Node, by_name
-from ..tactics.stock import LOG_BOUND
+from ..tactics.basic_theorems import LOG_BOUND
 from .tex import rank
 
 # How far a proof reaches, and the message with which the ledger counts the steps of that kind.

@@ -74,34 +74,37 @@ def describe(found: Counterexample, *, is_answer: bool = False) -> Message:
 
 
 def is_short(numerator: int, denominator: int) -> bool:
-    return max(abs(numerator), denominator) < 10**4
+    """Whether a fraction has few enough digits to be shown exactly."""
+    return max(abs(numerator), denominator) < 10_000
 
 
 def _midpoint(value: Number) -> Any:
     """A real value as an ordinary mpmath number."""
-    return (
-        mpmath.mpf(value.numerator) / value.denominator
-        if isinstance(value, Fraction)
-        else mpmath.mpf(value.mid)
-    )
+    if isinstance(value, Fraction):
+        return mpmath.mpf(value.numerator) / value.denominator
+    return mpmath.mpf(value.mid)
 
 
-def _number(value: Number, digits: int = 4) -> sp.Expr:
+def _for_display(value: Number, digits: int = 4) -> sp.Expr:
+    """A value as a short fraction if it is one, and otherwise rounded to this many digits."""
     if isinstance(value, Fraction) and is_short(*value.as_integer_ratio()):
         return sp.Rational(*value.as_integer_ratio())
     with mpmath.workdps(digits + 5):
         if is_complex(value):
-            return _number(value.real, digits) + sp.I * _number(value.imag, digits)
+            return _for_display(value.real, digits) + sp.I * _for_display(value.imag, digits)
         return sp.S.Zero if 0 in sign(value) else sp.Float(_midpoint(value), digits)
 
 
 def rounded(sides: list[Number]) -> list[sp.Expr]:
     """The two sides, with enough digits to tell them apart if twenty will do."""
-    options = ([_number(side, digits) for side in sides] for digits in (4, 8, 20))
-    return next((pair for pair in options if str(pair[0]) != str(pair[1])), list(map(_number, sides)))
+    for digits in (4, 8, 20):
+        left, right = (_for_display(side, digits) for side in sides)
+        if str(left) != str(right):
+            return [left, right]
+    return [_for_display(side) for side in sides]
 
 
-def named(writer: Writer, case: Indices, point: Point) -> dict[str, Any]:
+def values_by_name(writer: Writer, case: Indices, point: Point) -> dict[str, Any]:
     """The values at a point, by name. "entry" and "outcome" get a prime if the author has used that name."""
 
     def array(name: str, indices: tuple[Node, ...], place: tuple[int, ...] = ()) -> Any:
@@ -110,7 +113,7 @@ def named(writer: Writer, case: Indices, point: Point) -> dict[str, Any]:
         if (name, place) in writer.integers:
             return writer.integers[name, place]
         value = point[writer.entries[name][place]]
-        return value if isinstance(value, sp.Basic) else _number(value, 6)
+        return value if isinstance(value, sp.Basic) else _for_display(value, 6)
 
     variables = {name: array(name, v.entry.args) for name, v in writer.goal.variables.items()}
     values = {**writer.sizes, **variables}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 
 import sympy as sp
 from sympy import Expr, Symbol
@@ -11,6 +12,12 @@ from ..errors import NotApplicable, Undecided
 from ..intervals import Evaluator, longest_number, sign
 
 _MAX_DEGREE = 100  # SymPy treats exp(k) as a polynomial of degree k in e
+_MAX_SIMPLIFIED_BITS = 8 * MAX_FACTORED_BITS  # the longest number in an expression that SymPy may simplify
+_MAX_SIMPLIFIED_OPERATIONS = 200
+_MAX_SOLVED_OPERATIONS = 100
+_MAX_SOLVED_DEGREE = 8
+
+UNKNOWN = sp.Dummy(real=True)  # the variable that `real_roots` solves for
 
 
 class unevaluated_power(sp.Function):
@@ -39,7 +46,7 @@ def power(base: Expr, exponent: Expr) -> Expr:
 
 
 def exp(expr: Expr) -> Expr:
-    """SymPy turns exp(k log a) into a**k, so the same limits apply."""
+    """The exponential, within the limits on powers, since SymPy turns exp(k log a) into a**k."""
     for term in sp.Add.make_args(expr):
         for logarithm in term.atoms(sp.log):
             if power(logarithm.args[0], term.as_coeff_Mul(rational=True)[0]).has(unevaluated_power):
@@ -48,6 +55,7 @@ def exp(expr: Expr) -> Expr:
 
 
 def factorial(expr: Expr) -> Expr:
+    """The factorial, left unevaluated unless its argument is a small whole number."""
     return sp.factorial(expr, evaluate=bool(expr.is_Integer and expr <= MAX_FACTORIAL))
 
 
@@ -72,13 +80,21 @@ def plugged(expr: Expr, values: Mapping[Symbol, Expr]) -> Expr:
     return build(expr)
 
 
+@lru_cache(maxsize=4096)  # each side of a derivation is written out for two steps
+def differentiate(expr: Expr, symbol: Symbol) -> Expr:
+    """The partial derivative."""
+    return expr.diff(symbol)
+
+
 def _is_small(expr: Expr, operations: int) -> bool:
-    exponents = (part.as_base_exp()[1] for part in expr.atoms(sp.Pow, sp.exp))
-    numbers = (number for exponent in exponents for number in exponent.atoms(sp.Rational))
-    short = longest_number(expr) <= 8 * MAX_FACTORED_BITS
-    return (
-        short and all(max(abs(n.p), n.q) <= _MAX_DEGREE for n in numbers) and sp.count_ops(expr) <= operations
-    )
+    """Whether SymPy can simplify an expression quickly: short numbers, low powers and few operations."""
+    if longest_number(expr) > _MAX_SIMPLIFIED_BITS:
+        return False
+    for part in expr.atoms(sp.Pow, sp.exp):
+        exponent = part.as_base_exp()[1]
+        if any(max(abs(number.p), number.q) > _MAX_DEGREE for number in exponent.atoms(sp.Rational)):
+            return False
+    return sp.count_ops(expr) <= operations
 
 
 def exactly_zero(expr: Expr, point: Mapping[Symbol, object]) -> bool:
@@ -86,7 +102,9 @@ def exactly_zero(expr: Expr, point: Mapping[Symbol, object]) -> bool:
     if not is_exact(point) or expr.has(sp.Limit, sp.Integral, sp.Sum):
         return False
     value = plugged(expr, point)
-    return value.is_finite is not False and _is_small(value, 200) and sp.cancel(sp.expand(value)) == 0
+    if value.is_finite is False or not _is_small(value, _MAX_SIMPLIFIED_OPERATIONS):
+        return False
+    return sp.cancel(sp.expand(value)) == 0
 
 
 def is_zero(expr: Expr, value: Evaluator, *, by_algebra: bool = True) -> bool:
@@ -98,21 +116,25 @@ def is_zero(expr: Expr, value: Evaluator, *, by_algebra: bool = True) -> bool:
 
 
 def is_exact(point: Mapping[Symbol, object]) -> bool:
+    """Whether every value of a point is an exact number, and none is an interval."""
     return all(isinstance(value, sp.Basic) for value in point.values())
 
 
-def real_roots(expr: Expr, t: Symbol) -> list[Expr]:
-    """The roots that are easy to write down: of a polynomial in t, in exp(t) or in log(t)."""
-    long = longest_number(expr) > MAX_FACTORED_BITS
-    if long or not _is_small(expr, 100):
-        return []
-    top = sp.numer(sp.together(expr)).expand(power_exp=True, multinomial=False, log=False)
-    for inner, inverse in [(t, sp.Id), (sp.exp(t), sp.log), (sp.log(t), exp)]:
+@lru_cache(maxsize=1024)  # the steps of a derivation share their hypotheses, and so their equations
+def real_roots(expr: Expr) -> tuple[Expr, ...]:
+    """The real values of t = `UNKNOWN` at which a polynomial in t, in exp(t) or in log(t) is zero.
+
+    Only roots that are easy to write down are found.
+    """
+    if longest_number(expr) > MAX_FACTORED_BITS or not _is_small(expr, _MAX_SOLVED_OPERATIONS):
+        return ()
+    numerator = sp.numer(sp.together(expr)).expand(power_exp=True, multinomial=False, log=False)
+    for inner, inverse in [(UNKNOWN, sp.Id), (sp.exp(UNKNOWN), sp.log), (sp.log(UNKNOWN), exp)]:
         u = sp.Dummy()
-        candidate = top.subs(inner, u)
-        if not candidate.has(t) and candidate.has(u) and candidate.is_polynomial(u):
-            if any(p.exp.is_Integer and p.exp > 8 for p in candidate.atoms(sp.Pow)):
-                return []
+        candidate = numerator.subs(inner, u)
+        if not candidate.has(UNKNOWN) and candidate.has(u) and candidate.is_polynomial(u):
+            if any(p.exp.is_Integer and p.exp > _MAX_SOLVED_DEGREE for p in candidate.atoms(sp.Pow)):
+                return ()
             found = sp.roots(candidate, u, cubics=False, quartics=False, multiple=True)
-            return [root for root in dict.fromkeys(map(inverse, found)) if root.is_real]
-    return []
+            return tuple(root for root in dict.fromkeys(map(inverse, found)) if root.is_real)
+    return ()

@@ -1,4 +1,4 @@
-"""Values for labels and other whole numbers. Subscripts turn on them, so they are chosen first."""
+"""Choose values for labels and other whole numbers. Subscripts depend on them, so they are chosen first."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -12,27 +12,37 @@ from .points import Sampler
 from .writeout import Entry, Writer
 
 _TRIES = 60
+_SMALL_VALUES = range(-3, 6)
+_MAX_NEARBY = 1000  # the neighbours of a number in the statement are tried only if it is below this
 
 
 def writers(goal: Goal, sizes: dict[str, int], numbers: Sequence[int]) -> Iterator[Writer]:
-    """A writer for each of some seeded choices that meet the hypotheses about whole numbers alone."""
-    whole = Named((name, v) for name, v in goal.variables.items() if v.domain == "integer")
-    if not whole:
+    """Yield a writer for each of some random choices of the integer variables.
+
+    Each choice meets the hypotheses that are about integers alone. `numbers` are those in the statement.
+    """
+    variables = Named((name, v) for name, v in goal.variables.items() if v.domain == "integer")
+    if not variables:
         yield Writer(goal, sizes)
         return
-    own = tuple(h for h in goal.hypotheses if goal.scope.depends(h.gap) <= whole.keys())
-    narrow, chance = replace(goal, variables=whole, hypotheses=own), random.Random(0)
-    layout = Writer(narrow, sizes)
-    pool = [*range(-3, 6), *(s * (n + d) for n in numbers if n < 1000 for d in (-1, 0, 1) for s in (1, -1))]
+    hypotheses = tuple(h for h in goal.hypotheses if goal.scope.depends(h.gap) <= variables.keys())
+    integer_goal = replace(goal, variables=variables, hypotheses=hypotheses)
+    layout = Writer(integer_goal, sizes)
+    pool = list(_SMALL_VALUES)
+    for number in numbers:
+        if number < _MAX_NEARBY:
+            for value in (number - 1, number, number + 1):
+                pool += [value, -value]
+    rng = random.Random(0)
     seen: list[dict[Entry, int]] = []
     for _ in range(_TRIES):
         integers = {
-            (name, place): chance.choice(layout.span(v.size) if v.size else pool)
-            for name, v in whole.items()
+            (name, place): rng.choice(layout.span(v.size) if v.size else pool)
+            for name, v in variables.items()
             for place in layout.entries[name]
         }
         if integers not in seen:
             seen.append(integers)
             with suppress(Undecided):
-                if Sampler(Writer(narrow, sizes, integers), chance, []).admits({}):
+                if Sampler(Writer(integer_goal, sizes, integers), rng, []).admits({}):
                     yield Writer(goal, sizes, integers)

@@ -13,12 +13,13 @@ from ..errors import StatementError
 from ..syntax.parser import parse_expression
 from ..syntax.scope import Goal, Scope
 from ..syntax.tree import ZERO, Claim, Node, Size
-from .forms import in_plain_sympy
+from .functions import in_plain_sympy
 from .points import Point
 from .writeout import Entry, Writer
 
 
 def _writer(goal: Goal, sizes: Mapping[str, Any], integers: Mapping[Entry, int] | None = None) -> Writer:
+    """A writer at the sizes that the caller gave, which must be whole numbers within the limit."""
     for name in goal.symbolic_sizes:
         if not isinstance(sizes.get(name), Integral) or not 1 <= sizes[name] <= MAX_SIZE:
             raise StatementError(Message("call.size-value", name=name, limit=MAX_SIZE))
@@ -60,6 +61,7 @@ def requested_point(goal: Goal, at: Mapping[str, Any]) -> tuple[Writer, Point]:
 
 
 def _exact(name: str, value: Any) -> sp.Expr:
+    """Read one value, given as a whole number, a fraction or the text of a real constant."""
     if isinstance(value, Rational):
         if too_large(int(value.numerator), int(value.denominator), 1):
             raise StatementError(Message("call.value-too-large", name=name, limit=f"{MAX_BITS:,}"))
@@ -74,21 +76,22 @@ def _exact(name: str, value: Any) -> sp.Expr:
 
 
 def written_out(goal: Goal, sizes: Mapping[str, Any], *, claim: bool) -> Any:
-    """The claim, or else its left side, in stock SymPy; a dict of them if there are free indices."""
-    writer, found = _writer(goal, sizes), {}
-    names = {
-        symbol: sp.Symbol("_".join([name, *map(str, place)]), **{domain.replace("indicator", "real"): True})
-        for name, domain in ((name, variable.domain) for name, variable in goal.variables.items())
-        for place, symbol in writer.entries[name].items()
-    }
+    """The claim, or else its left side, in plain SymPy; a dict of them if there are free indices."""
+    writer = _writer(goal, sizes)
+    names = {}
+    for name, variable in goal.variables.items():
+        assumption = "real" if variable.domain == "indicator" else variable.domain
+        for place, symbol in writer.entries[name].items():
+            names[symbol] = sp.Symbol("_".join([name, *map(str, place)]), **{assumption: True})
+    found = {}
     for case in writer.cases(goal.claim.gap):
         sides = (writer.write(side, case).expr for side in (goal.claim.left, goal.claim.right))
         left, right = (in_plain_sympy(side).xreplace(names) for side in sides)
-        hidden = [
-            k for index, k in case.items() if index.hidden
-        ]  # an array's axes, which count from the last
-        key = (*(k for index, k in case.items() if not index.hidden), *hidden[::-1])
-        found[key[0] if len(key) == 1 else key] = (
-            sp.Rel(left, right, goal.claim.relation, evaluate=False) if claim else left
-        )
-    return found.get((), found)
+        result = sp.Rel(left, right, goal.claim.relation, evaluate=False) if claim else left
+        if not case:
+            return result
+        named = [value for index, value in case.items() if not index.hidden]
+        axes = [value for index, value in case.items() if index.hidden]  # these count from the last
+        key = (*named, *reversed(axes))
+        found[key[0] if len(key) == 1 else key] = result
+    return found

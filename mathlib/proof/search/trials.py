@@ -1,10 +1,11 @@
 """Try a claim at many points, looking for one where it certainly fails."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import sympy as sp
 
@@ -16,51 +17,65 @@ from ..syntax.operations import Op
 from ..syntax.plain import plain
 from ..syntax.scope import Goal
 from ..syntax.tree import ALLOWED, OUTCOME
-from .counterexample import Counterexample, is_short, named, rounded
+from .conditions import Written
+from .counterexample import Counterexample, is_short, rounded, values_by_name
 from .exact import exactly_zero, is_exact, is_zero, plugged
-from .forms import Abs, Written, step
+from .functions import Abs, step
 from .integers import writers
 from .points import STYLES, Point, Sampler
 from .writeout import Indices, Writer
 
 _CALCULUS = (sp.Limit, sp.Integral, sp.Sum)
-_QUICK = ["plain", "fraction", "edge"]
-_THOROUGH = [*STYLES, "nearby", "edge", "nearby"]
+_QUICK_STYLES = ["plain", "fraction", "edge"]
+_THOROUGH_STYLES = [*STYLES, "nearby", "edge", "nearby"]
 _NUDGES = (sp.Rational(1, 1000), sp.Rational(-1, 1000))
+_MAX_LARGER_SIZES = 12  # that a thorough search tries
+_MAX_NAMED_SIZE = 30  # a number in the statement is tried as a size up to this
+_MAX_SUSPECTS = 8  # expressions whose roots are tried
+_PRECISE_SHARE = 0.1  # of a thorough search's points are tried with more digits, which rarely tell
 
 
 class Search:
-    """`admitted` lists the points that were found to meet the hypotheses, each with its writer.
+    """Looks for a counterexample to one goal. Its random choices are seeded, so every run is the same.
 
-    The search has no value for a limit, an integral or a series. It can only find something else undefined.
+    `admitted` lists the points that were found to meet the hypotheses, each with its writer. The search has
+    no value for a limit, an integral or a series. It can only find something else undefined.
     """
 
     def __init__(self, goal: Goal) -> None:
-        self.goal, self.chance = goal, random.Random(0)
+        self.goal = goal
+        self.rng = random.Random(0)
         self.admitted: list[tuple[Writer, Point]] = []
         trees = [goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses)]
         self.numbers = sorted({part.value for tree in trees for part in tree.walk() if part.op is Op.NUM})
         # With independent entries the outcomes multiply, so each has just two.
         independent = any(hypothesis.left.op is Op.INDEPENDENT for hypothesis in goal.hypotheses)
-        self._settled = {OUTCOME.size: 2} if independent else {}
+        self._fixed_sizes = {OUTCOME.size: 2} if independent else {}
         self._samplers: dict[tuple[tuple[int, ...], bool], list[Sampler]] = {}
 
     @property
     def convincing(self) -> bool:
         """Whether the hypotheses were seen to hold, and at more than one value of each symbolic size."""
         seen = [writer.sizes for writer, _ in self.admitted]
-        varied = [name for name in self.goal.symbolic_sizes if name not in self._settled]
+        varied = [name for name in self.goal.symbolic_sizes if name not in self._fixed_sizes]
         return bool(seen) and all(len({sizes[name] for sizes in seen}) > 1 for name in varied)
 
     def samplers(self, sizes: tuple[int, ...], thorough: bool) -> list[Sampler]:
         """The samplers for these values of the symbolic sizes: one for each choice of the whole numbers."""
         several = thorough and any(v.domain == "integer" for v in self.goal.variables.values())
         if (sizes, several) not in self._samplers:
+            if not several:
+                most = 2
+            elif sizes:
+                most = 4
+            else:
+                most = 16
+            # The list is stored first, so that it keeps what was made if the time runs out.
             made = self._samplers[sizes, several] = []
             chosen = writers(self.goal, dict(zip(self.goal.symbolic_sizes, sizes, strict=True)), self.numbers)
-            numbers, most = list(map(sp.Integer, self.numbers)), 2 if not several else 4 if sizes else 16
+            numbers = list(map(sp.Integer, self.numbers))
             with suppress(Undecided):
-                made.extend(Sampler(writer, self.chance, numbers) for writer in islice(chosen, most))
+                made.extend(Sampler(writer, self.rng, numbers) for writer in islice(chosen, most))
         return self._samplers[sizes, several]
 
     def _sizes(self, thorough: bool) -> list[tuple[int, ...]]:
@@ -69,27 +84,38 @@ class Search:
         mixed = [tuple((3, 2, 1)[(place + turn) % 3] for place in range(count)) for turn in range(3)]
         plans = [(2,) * count, *mixed, (1,) * count]
         if thorough:
-            # Many equations need many entries, and a number in the statement may mark where it fails.
+            for size in self._larger_sizes():
+                plans += [tuple(size if k == place else 2 for k in range(count)) for place in range(count)]
+        return self._overridden(plans, self._fixed_sizes)
+
+    def _larger_sizes(self) -> list[int]:
+        """The values that a thorough search gives to each size in turn."""
+        sizes = [3, 4, 5]
+        if len(self.goal.symbolic_sizes) == 1:  # many equations need many entries
             equations = sum(hypothesis.relation == "==" for hypothesis in self.goal.hypotheses)
-            roomy = range(6, min(equations, 6) + 5) if count == 1 else ()
-            larger = [3, 4, 5, *roomy, *(n + d for n in self.numbers if 3 < n <= 30 for d in (0, 1))][:12]
-            plans += [
-                tuple(n if k == place else 2 for k in range(count)) for n in larger for place in range(count)
-            ]
-        return list(
-            dict.fromkeys(tuple(map(self._settled.get, self.goal.symbolic_sizes, plan)) for plan in plans)
-        )
+            sizes += range(6, min(equations, 6) + 5)
+        for number in self.numbers:  # a number in the statement may mark where it starts to fail
+            if 3 < number <= _MAX_NAMED_SIZE:
+                sizes += [number, number + 1]
+        return sizes[:_MAX_LARGER_SIZES]
+
+    def _overridden(self, plans: list[tuple[int, ...]], fixed: Mapping[Any, int]) -> list[tuple[int, ...]]:
+        """The plans with some sizes fixed, and without the repeats that this makes."""
+        changed = []
+        for plan in plans:
+            pairs = zip(self.goal.symbolic_sizes, plan, strict=True)
+            changed.append(tuple(fixed.get(name, size) for name, size in pairs))
+        return list(dict.fromkeys(changed))
 
     def run(self, *, thorough: bool, until_convincing: bool = False) -> Counterexample | None:
         """The first counterexample among the points, quick ones or thorough."""
         for sampler in (each for sizes in self._sizes(thorough) for each in self.samplers(sizes, thorough)):
             with suppress(Undecided):
-                sampler.insistent = thorough
+                sampler.try_harder = thorough
                 for point in self._points(sampler, thorough):
                     self.admitted.append((sampler.writer, point))
-                    # More digits are tried only on a few points, as they cost more and rarely tell.
-                    closely = not point or (thorough and self.chance.random() < 0.1)
-                    if found := self._try(sampler.writer, point, thorough, closely):
+                    precisely = not point or (thorough and self.rng.random() < _PRECISE_SHARE)
+                    if found := self._try(sampler.writer, point, thorough, precisely):
                         return found
                     if until_convincing and self.convincing:
                         return None
@@ -101,60 +127,61 @@ class Search:
         gap = Written(sp.S.Zero, ())
         with suppress(Undecided):  # a claim that cannot be written out still has hypotheses to meet
             gap = writer.write(claim.gap, writer.cases(claim.gap)[0])
-        # The dearer each point, the fewer of them.
-        dear = any(size > 3 for size in writer.sizes.values())
-        repeats = 1 if dear else (1 if writer.sizes else 3) * (2 if thorough else 1)
         drawn: list[Point] = []
-        for attempt, style in enumerate((_THOROUGH if thorough else _QUICK) * repeats):
-            # Centred values are the likeliest to meet hypotheses on moments, so they get the most tries.
-            tries = 4 if not thorough else 24 if style == "centred" else 6
+        for attempt, (style, tries) in enumerate(_draws(writer, thorough)):
             point = sampler.draw(style, tries)
             if point is not None and not (is_exact(point) and point in filter(is_exact, drawn)):
                 drawn.append(point)
                 yield point
-            elif not (attempt or thorough) and (point := sampler.draw("zero")) is not None:
+            elif attempt == 0 and not thorough and (point := sampler.draw("zero")) is not None:
                 yield point  # the hypotheses are hard to meet, and for a quick look this will do
                 return
             if attempt >= len(STYLES) and not drawn:
                 return  # at this size the hypotheses seem impossible to meet
-        if not thorough or not drawn:
-            return
-        # Where a denominator vanishes, or the two sides meet.
+        if thorough and drawn:
+            yield from self._special_points(sampler, gap, drawn[0])
+
+    def _special_points(self, sampler: Sampler, gap: Written, start: Point) -> Iterator[Point]:
+        """Points at and beside where a denominator vanishes, a condition changes, or the two sides meet."""
         suspects = [condition.args[0] for condition in gap.conditions]
         suspects += sorted((part.args[0] for part in gap.expr.atoms(step)), key=str)
-        suspects += [gap.expr] * (claim.relation != "==")
-        for suspect in [s for s in dict.fromkeys(suspects) if not s.has(*_CALCULUS)][:8]:
-            if any(size > 2 for size in writer.sizes.values()) and len(suspect.free_symbols) > 4:
+        if self.goal.claim.relation != "==":
+            suspects.append(gap.expr)
+        suspects = [suspect for suspect in dict.fromkeys(suspects) if not suspect.has(*_CALCULUS)]
+        is_large = any(size > 2 for size in sampler.writer.sizes.values())
+        for suspect in suspects[:_MAX_SUSPECTS]:
+            if is_large and len(suspect.free_symbols) > 4:
                 continue
             with suppress(Undecided):
-                for root in sampler.roots(suspect, drawn[0]):
-                    yield from _around(sampler, root, drawn[0])
+                for root in sampler.roots(suspect, start):
+                    yield from _around(sampler, root, start)
 
     def at(self, writer: Writer, point: Point) -> Counterexample | None:
         """Try one chosen point."""
         with suppress(Undecided):
-            if Sampler(writer, self.chance, []).admits(point):
-                return self._try(writer, point, thorough=True, closely=True)
+            if Sampler(writer, self.rng, []).admits(point):
+                return self._try(writer, point, thorough=True, precisely=True)
         raise StatementError(Message("call.values-not-allowed"))
 
     def allows(self, sizes: dict[str, int]) -> bool:
         """Whether the hypotheses were found to hold somewhere at these sizes, whatever the others are."""
-        names = self.goal.symbolic_sizes
-        plans = (tuple(map(sizes.get, names, plan)) for plan in self._sizes(True))
-        for sampler in (each for plan in dict.fromkeys(plans) for each in self.samplers(plan, True)):
-            sampler.insistent = True
-            if any(sampler.draw(style) is not None for style in _THOROUGH):
-                return True
+        for plan in self._overridden(self._sizes(thorough=True), sizes):
+            for sampler in self.samplers(plan, thorough=True):
+                sampler.try_harder = True
+                if any(sampler.draw(style) is not None for style in _THOROUGH_STYLES):
+                    return True
         return False
 
-    def _try(self, writer: Writer, point: Point, thorough: bool, closely: bool) -> Counterexample | None:
-        """Try the claim at one point, for some values of its indices, and if `closely` with more digits."""
-        cases, most = writer.cases(self.goal.claim.gap), 16 if thorough else 4
+    def _try(self, writer: Writer, point: Point, thorough: bool, precisely: bool) -> Counterexample | None:
+        """Try the claim at one point, for some values of its indices, and if `precisely` with more digits."""
+        cases = writer.cases(self.goal.claim.gap)
+        most = 16 if thorough else 4
         if len(cases) > most:  # always the same ones, so that their written forms are reused
             cases = [cases[0], *random.Random(0).sample(cases[1:], most - 1)]
         digits: tuple[int, ...] = (QUICK,)
-        with suppress(Undecided):
-            digits = precisions(writer.write(self.goal.claim.gap, cases[0]).expr) if closely else digits
+        if precisely:
+            with suppress(Undecided):
+                digits = precisions(writer.write(self.goal.claim.gap, cases[0]).expr)
         for bits in digits:
             value = Evaluator(point, bits)
             for case in cases:
@@ -176,7 +203,7 @@ class Search:
             except Undefined:
                 if condition.kink:
                     raise
-                return Counterexample(named(writer, case, point), undefined=plain(condition.source))
+                return Counterexample(values_by_name(writer, case, point), undefined=plain(condition.source))
 
         allowed, gap = ALLOWED[claim.relation], right.expr - left.expr
         sides = [value(left.expr), value(right.expr)]
@@ -187,30 +214,49 @@ class Search:
             signs = {0}
         if signs & allowed:
             return None
-        shown = rounded(sides)
-        settled = is_exact(point) and all(v.is_Rational for v in point.values())
-        exactly = shown if settled else [_exactly(side.expr, point) for side in (left, right)]
-        short = (
-            c if c.is_Rational and is_short(c.p, c.q) else s for c, s in zip(exactly, shown, strict=True)
-        )
-        left_value, right_value = short
+        left_value, right_value = rounded(sides)
+        if not (is_exact(point) and all(v.is_Rational for v in point.values())):
+            left_value = _exact_if_short(left.expr, point, otherwise=left_value)
+            right_value = _exact_if_short(right.expr, point, otherwise=right_value)
         return Counterexample(
-            named(writer, case, point), left_value, right_value, independent=bool(writer.independent)
+            values_by_name(writer, case, point), left_value, right_value, independent=bool(writer.independent)
         )
 
 
-def _exactly(expr: sp.Expr, point: Point) -> sp.Expr:
-    """The exact value at a point, or NaN. Intervals cannot tell that exp(log(3)) is 3."""
-    with suppress(Undecided):
-        if is_exact(point):
-            return plugged(expr, point).replace(Abs, sp.Abs)
-    return sp.nan
+def _draws(writer: Writer, thorough: bool) -> list[tuple[str, int]]:
+    """The style of each point to draw, and how many tries it gets. Larger sizes get fewer points."""
+    if thorough:
+        # Centred values are the likeliest to meet hypotheses on moments, so they get the most tries.
+        draws = [(style, 24 if style == "centred" else 6) for style in _THOROUGH_STYLES]
+    else:
+        draws = [(style, 4) for style in _QUICK_STYLES]
+    if any(size > 3 for size in writer.sizes.values()):
+        return draws
+    rounds = 1 if writer.sizes else 3
+    if thorough:
+        rounds *= 2
+    return draws * rounds
+
+
+def _exact_if_short(expr: sp.Expr, point: Point, *, otherwise: sp.Expr) -> sp.Expr:
+    """The exact value at a point, if it is a short fraction. Intervals cannot tell that exp(log(3)) is 3."""
+    if is_exact(point):
+        with suppress(Undecided):
+            value = plugged(expr, point).replace(Abs, sp.Abs)
+            if value.is_Rational and is_short(value.p, value.q):
+                return value
+    return otherwise
 
 
 def _around(sampler: Sampler, root: Point, start: Point) -> Iterator[Point]:
     """A root, and points just beside it, as far as they can be made to meet the hypotheses."""
-    beside = [{s: v + nudge * (v or 1) if v != start[s] else v for s, v in root.items()} for nudge in _NUDGES]
-    for point in [root, *beside]:
+    moved = {symbol: value for symbol, value in root.items() if value != start[symbol]}
+    points = [root]
+    for nudge in _NUDGES:
+        points.append(
+            root | {s: nudge if value == 0 else value + nudge * value for s, value in moved.items()}
+        )
+    for point in points:
         with suppress(Undecided):
             if sampler.admits(point) or sampler.settle(point):
                 yield point

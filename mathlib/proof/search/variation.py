@@ -13,7 +13,8 @@ from .writeout import Writer
 
 Sample = tuple[Writer, Point]
 
-_MAX_SAMPLES, _MAX_CASES = 12, 4
+_MAX_SAMPLES = 12
+_MAX_CASES = 4  # values of the free indices, for each pair of samples
 
 
 def varies(search: Search, fixed: Collection[str] = ()) -> bool:
@@ -25,8 +26,9 @@ def varies(search: Search, fixed: Collection[str] = ()) -> bool:
         if any(first[0].sizes[size] != second[0].sizes[size] for size in first[0].sizes if size in fixed):
             continue
         with suppress(Undecided):
-            writer, point = mixed = _mixed(first, second, fixed)
-            if Sampler(writer, search.chance, []).admits(point) and _differ(first, mixed):
+            mixed = _mixed(first, second, fixed)
+            writer, point = mixed
+            if Sampler(writer, search.rng, []).admits(point) and _differ(first, mixed):
                 return True
     return False
 

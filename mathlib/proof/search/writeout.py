@@ -2,7 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import product
 from typing import assert_never
 
@@ -17,7 +17,8 @@ from ..syntax.operations import RELATIONS, Op
 from ..syntax.scope import Goal
 from ..syntax.tree import ONE, OUTCOME, PROBABILITY, ZERO, ZERO_LOG_ZERO, Node, Size, by_name, mul
 from . import exact
-from .forms import FUNCTIONS, Abs, Condition, Written, choice, relation, step, vanishing
+from .conditions import Condition, Written
+from .functions import FUNCTIONS, Abs, choice, relation, step, vanishing
 
 Entry = tuple[str, tuple[int, ...]]
 Values = frozenset[tuple[Entry, Expr]]  # variables that a call or a derivative has replaced
@@ -27,15 +28,18 @@ _MAX_DRAWS = 64  # ways in which the independent entries of one hypothesis can f
 
 
 class Writer:
-    """Writes a goal's trees out at one choice of sizes, and of `integers`, on which subscripts may turn.
+    """Writes a goal's trees out in SymPy, at one choice of the sizes and of the integer variables.
 
-    Each independent entry has an outcome of its own, and all share the one list of probabilities.
+    `entries` has the symbol for each entry of each variable. Each independent entry has an outcome of its
+    own, and all share the one list of probabilities.
     """
 
     def __init__(
         self, goal: Goal, sizes: dict[str, int], integers: Mapping[Entry, int] | None = None
     ) -> None:
-        self.goal, self.sizes, self.integers = goal, sizes, integers or {}
+        self.goal = goal
+        self.sizes = sizes
+        self.integers = integers or {}
         self.entries = {
             name: {place: _symbol(name, place) for place in self.places(variable.entry.args)}
             for name, variable in goal.variables.items()
@@ -43,14 +47,17 @@ class Writer:
         }
         claims = (h.left for h in goal.hypotheses if h.left.op is Op.INDEPENDENT)
         self.independent = frozenset().union(*(claim.variables for claim in claims))
-        self._undrawn: dict[Symbol, Entry] = {}  # random entries at outcome 0, which E has yet to average
+        # Random entries at the placeholder outcome 0, which an expectation has yet to average over.
+        self._awaiting_outcome: dict[Symbol, Entry] = {}
         self._written: dict[object, Written] = {}
         self._conditions: list[Condition] = []
 
     def span(self, size: Size) -> range:
+        """The values that an index of this size takes."""
         return range(1, 1 + (size if isinstance(size, int) else self.sizes[size]))
 
     def places(self, indices: tuple[Node, ...] | list[Node]) -> Iterator[tuple[int, ...]]:
+        """Every combination of values of these indices."""
         return product(*(self.span(index.size) for index in indices))
 
     def cases(self, node: Node) -> list[Indices]:
@@ -61,29 +68,36 @@ class Writer:
     def write(self, node: Node, indices: Indices, values: Values = frozenset()) -> Written:
         """The tree at these values of its free indices."""
         key = (node, frozenset((index, indices[index]) for index in node.free), values)
-        if key not in self._written:
-            outer, self._conditions = self._conditions, []
+        written = self._written.get(key)
+        if written is None:
+            outer = self._conditions
+            self._conditions = []
             try:
                 expr = bounded(self._expression(node, indices, values))
-                self._written[key] = Written(expr, tuple(dict.fromkeys(self._conditions)))
+                written = Written(expr, tuple(dict.fromkeys(self._conditions)))
             finally:
                 self._conditions = outer
-        return self._written[key]
+            self._written[key] = written
+        return written
 
-    def _part(self, node: Node, indices: Indices, values: Values) -> Expr:
+    def _operand(self, node: Node, indices: Indices, values: Values) -> Expr:
+        """Write out a part of the current tree, which takes on that part's conditions."""
         written = self.write(node, indices, values)
         self._conditions += written.conditions
         return written.expr
 
     def _entry(self, node: Node, indices: Indices, values: Values) -> Entry:
-        return node.name, tuple(self._whole(arg, indices, values) for arg in node.args)
+        """The name and the subscripts of a variable or a call."""
+        return node.name, tuple(self._integer(arg, indices, values) for arg in node.args)
 
     def _power(self, base: Expr, exponent: Expr, source: Node) -> Expr:
+        """A power, with a condition on its domain unless the exponent is a natural number."""
         if not (exponent.is_Integer and exponent >= 0):
             self._conditions.append(Condition("Pow", (base, exponent), source))
         return exact.power(base, exponent)
 
     def _expression(self, node: Node, indices: Indices, values: Values) -> Expr:
+        """The SymPy expression for one node. Its conditions are added to `_conditions`."""
         op = node.op
         match op:
             case Op.NUM:
@@ -97,36 +111,35 @@ class Writer:
             case Op.VAR:
                 return self._variable(self._entry(node, indices, values), values)
             case Op.PLACE:
-                return sp.Integer(
-                    min(max(self._whole(node.args[0], indices, values), 1), len(self.span(node.size)))
-                )
+                number = self._integer(node.args[0], indices, values)
+                return sp.Integer(min(max(number, 1), len(self.span(node.size))))
             case Op.PICK:
-                return self._part(node.args[self._whole(node.args[0], indices, values)], indices, values)
+                return self._operand(node.args[self._integer(node.args[0], indices, values)], indices, values)
             case Op.IF | Op.GUARDED:
                 return self._choice(node, indices, values)
             case Op.AND | Op.OR:  # as in Python, a later condition need be defined only where it is reached
                 first, *rest = node.args
                 if not rest:
-                    return self._part(first, indices, values)
+                    return self._operand(first, indices, values)
                 branches = (node.having(*rest), ZERO) if op is Op.AND else (ONE, node.having(*rest))
                 return self._choice(Node(Op.IF, (first, *branches)), indices, values)
             case Op.INDEPENDENT:
                 return sp.S.One
             case Op.EXPECTATION if self.independent:
-                return self._mean(node, indices, values)
+                return self._independent_expectation(node, indices, values)
             case Op.SUM | Op.PRODUCT | Op.PARTIAL_SUM | Op.PARTIAL_PRODUCT | Op.MAX | Op.MIN | Op.EXPECTATION:
                 return self._over_index(node, indices, values)
             case Op.WHERE:  # a subject that has no value may mark only a kink
                 for subject in node.args[1:]:
                     conditions = self.write(subject, indices, values).conditions
                     self._conditions += [condition._replace(kink=True) for condition in conditions]
-                return self._part(node.args[0], indices, values)
+                return self._operand(node.args[0], indices, values)
             case Op.SHORTHAND | Op.AS_REAL | Op.AS_WHOLE:  # each function has its own conditions
-                return self._part(node.args[0], indices, values)
+                return self._operand(node.args[0], indices, values)
             case Op.UNKNOWN | Op.VECTOR | Op.XLOGY:
                 raise Undecided(Message("obstacle.cannot-write-out", term=node))
             case Op.MUL if node.name == ZERO_LOG_ZERO:
-                return self._conventional([self.write(arg, indices, values) for arg in node.args])
+                return self._product_with_convention([self.write(arg, indices, values) for arg in node.args])
             case Op.LOG:
                 inside = self.write(node.args[0], indices, values)
                 own = Condition("log", (inside.expr,), node)
@@ -137,13 +150,13 @@ class Writer:
             case Op.DERIVATIVE:
                 return self._derivative(node, indices, values)
             case Op.LIMIT | Op.INTEGRAL | Op.SERIES:
-                return self._analytic(node, indices, values)
+                return self._calculus(node, indices, values)
             case (
                 Op.ADD | Op.MUL | Op.NEG | Op.DIV | Op.POW | Op.SQRT | Op.DELTA | Op.FACTORIAL | Op.ATANH
                 | Op.LARGER | Op.SMALLER | Op.ORDER | Op.EQUALITY | Op.NOT
                 | Op.EXP | Op.SIN | Op.COS | Op.SINH | Op.COSH | Op.TANH | Op.ABS | Op.STEP | Op.CONJUGATE
             ):  # fmt: skip
-                return self._function(node, [self._part(arg, indices, values) for arg in node.args])
+                return self._function(node, [self._operand(arg, indices, values) for arg in node.args])
         assert_never(op)
 
     def _function(self, node: Node, args: list[Expr]) -> Expr:
@@ -166,11 +179,12 @@ class Writer:
         return FUNCTIONS[node.op](*args)
 
     def _require_real(self, args: list[Expr], source: Node) -> None:
-        """Complex numbers have no order."""
+        """Add the condition that these are real, since complex numbers have no order."""
         self._conditions += [Condition("real", (arg,), source) for arg in args if arg.has(sp.I)]
 
-    def _whole(self, node: Node, indices: Indices, values: Values) -> int:
-        number = self._part(node, indices, values)
+    def _integer(self, node: Node, indices: Indices, values: Values) -> int:
+        """Write out a subscript or the end of a range, which must come to a whole number."""
+        number = self._operand(node, indices, values)
         if not number.is_Integer:
             raise Undecided(Message("obstacle.unknown-subscript"))
         return int(number)
@@ -182,27 +196,29 @@ class Writer:
             raise Undecided(Message("obstacle.outcomes-of-independent"))
         span = self.span(index.size)
         if ends:
-            first, last = (self._whole(end, indices, values) for end in ends)
+            first, last = (self._integer(end, indices, values) for end in ends)
             span = range(max(first, span.start), min(last + 1, span.stop))
         if node.op is Op.EXPECTATION:
             body = mul(PROBABILITY, body)
-        parts = [self._part(body, indices | {index: k}, values) for k in span]
+        parts = [self._operand(body, indices | {index: k}, values) for k in span]
         if node.op in (Op.MAX, Op.MIN):
             self._require_real(parts, node)
             return reduce(FUNCTIONS[Op.LARGER if node.op is Op.MAX else Op.SMALLER], parts)
         return sp.Mul(*parts) if node.op in (Op.PRODUCT, Op.PARTIAL_PRODUCT) else sp.Add(*parts)
 
     def _variable(self, entry: Entry, values: Values) -> Expr:
+        """One entry's symbol, or its value if it is an integer or has been replaced."""
         name, place = entry
         if place[-1:] == (0,):
-            self._undrawn[_symbol(name, place)] = name, place[:-1]
+            self._awaiting_outcome[_symbol(name, place)] = name, place[:-1]
         own = sp.Integer(self.integers[entry]) if entry in self.integers else _symbol(name, place)
         return dict(values).get(entry, own)
 
     def _choice(self, node: Node, indices: Indices, values: Values) -> Expr:
-        on = self._part(node.args[0], indices, values)
+        """A conditional expression. The conditions of a branch apply only where it is taken."""
+        on = self._operand(node.args[0], indices, values)
         if on.is_Integer:
-            return self._part(node.args[2 - int(on)], indices, values)
+            return self._operand(node.args[1] if on == 1 else node.args[2], indices, values)
         branches = [self.write(branch, indices, values) for branch in node.args[1:]]
         for branch, taken in zip(branches, (on, 1 - on), strict=True):
             self._conditions += [c._replace(branches=(*c.branches, taken)) for c in branch.conditions]
@@ -215,30 +231,30 @@ class Writer:
         found = []
         for case in self.cases(node):
             if case[OUTCOME] == 1:
-                undrawn = self.write(node, case | {OUTCOME: 0})
-                draws = [self._draws(group) for group in self._groups() if undrawn.has(*group)]
+                general = self.write(node, case | {OUTCOME: 0})
+                draws = [self._draws(group) for group in self._groups() if general.has(*group)]
                 if len(self.span(OUTCOME.size)) ** len(draws) > _MAX_DRAWS:
                     raise Undecided(Message("obstacle.many-independent"))
                 for chosen in product(*draws):
-                    found.append(undrawn.mapped(partial(exact.plugged, values=ChainMap(*chosen))))
+                    found.append(general.mapped(partial(exact.plugged, values=ChainMap(*chosen))))
         return found
 
     def _groups(self) -> list[list[Symbol]]:
         """The random entries that share an outcome: each independent one alone, and all others together."""
         groups: dict[Entry | None, list[Symbol]] = {}
-        for symbol, entry in self._undrawn.items():
+        for symbol, entry in self._awaiting_outcome.items():
             groups.setdefault(entry if entry[0] in self.independent else None, []).append(symbol)
         return list(groups.values())
 
     def _draws(self, group: list[Symbol]) -> list[dict[Symbol, Expr]]:
         """For each outcome, the values that it gives to a group."""
-        entries = {symbol: self._undrawn[symbol] for symbol in group}
+        entries = {symbol: self._awaiting_outcome[symbol] for symbol in group}
         return [
             {symbol: _symbol(name, (*place, outcome)) for symbol, (name, place) in entries.items()}
             for outcome in self.span(OUTCOME.size)
         ]
 
-    def _mean(self, node: Node, indices: Indices, values: Values) -> Expr:
+    def _independent_expectation(self, node: Node, indices: Indices, values: Values) -> Expr:
         """Average over each group of random entries in turn."""
         expr, conditions = self.write(node.args[0], indices | {OUTCOME: 0}, values)
         for group in self._groups():
@@ -253,8 +269,8 @@ class Writer:
         self._conditions += conditions
         return expr
 
-    def _conventional(self, factors: list[Written]) -> Expr:
-        """A product in which a zero excuses the logarithms of the other factors."""
+    def _product_with_convention(self, factors: list[Written]) -> Expr:
+        """A product under 0 log 0 = 0: if one factor is zero, the others' logarithms need no value."""
         exprs = [factor.expr for factor in factors]
         for place, factor in enumerate(factors):
             others = (*exprs[:place], *exprs[place + 1 :])
@@ -265,15 +281,18 @@ class Writer:
         return vanishing(*exprs) if has_log else sp.Mul(*exprs)
 
     def _call(self, node: Node, indices: Indices, values: Values) -> Expr:
+        """The body of a definition, with the arguments in place of its parameters."""
         definition = self.goal.definitions[node.name]
         inner = {
-            entry: value for entry, value in values if entry[0] in definition.depends or entry[0][0] == "·"
+            (name, place): value
+            for (name, place), value in values
+            if name in definition.depends or name.startswith("·")
         }
         own: Indices = {}
         held: dict[Symbol, Symbol] = {}
         for slot, arg in zip(definition.head.args, node.args, strict=True):
             if slot.op is Op.INDEX:
-                own[slot] = self._whole(arg, indices, values)
+                own[slot] = self._integer(arg, indices, values)
                 continue
             axes = []
             while arg.op is Op.VECTOR:
@@ -283,30 +302,37 @@ class Writer:
                 range(0 if a == OUTCOME and self.independent else 1, self.span(a.size).stop) for a in axes
             )
             for place in product(*spans):
-                value = self._part(arg, indices | dict(zip(axes, place, strict=True)), values)
+                value = self._operand(arg, indices | dict(zip(axes, place, strict=True)), values)
                 if OUTCOME not in axes:  # to an E within the definition, this is one fixed number
-                    for symbol in value.free_symbols & self._undrawn.keys():
+                    for symbol in value.free_symbols & self._awaiting_outcome.keys():
                         held.setdefault(symbol, sp.Dummy(real=True))
                     value = value.xreplace(held)
                 inner[slot.name, place] = value
         changed = frozenset((entry, value) for entry, value in inner.items() if value != _symbol(*entry))
-        nudge = inner.get((f"·{node.name}", tuple(own.values())), sp.S.Zero)  # see _derivative
+        increment = inner.get((f"·{node.name}", tuple(own.values())), sp.S.Zero)  # see _derivative
         if not held:
-            return self._part(definition.body, own, changed) + nudge
+            return self._operand(definition.body, own, changed) + increment
         release = partial(exact.plugged, values={dummy: symbol for symbol, dummy in held.items()})
         expr, conditions = self.write(definition.body, own, changed)
         self._conditions += [condition.mapped(release) for condition in conditions]
-        return release(expr) + nudge
+        return release(expr) + increment
 
     def _derivative(self, node: Node, indices: Indices, values: Values) -> Expr:
-        """A defined name varies by way of a number that is added to it, and that is 0 here."""
+        """A derivative, with conditions that mark its kinks.
+
+        To differentiate by a defined name, an increment is added to that name's value, and set to 0
+        afterwards.
+        """
         name, place = self._entry(node.args[1], indices, values)
         defined = node.args[1].op is Op.CALL
         entry = (f"·{name}" if defined else name, place)
         here = dict(values).get(entry, sp.S.Zero if defined else _symbol(*entry))
         # A value passed in from outside must not vary, even if it mentions the same symbol.
-        symbol = sp.Dummy() if values or defined else here
-        inner = frozenset((dict(values) | {entry: symbol}).items()) if values or defined else values
+        if values or defined:
+            symbol = sp.Dummy()
+            inner = frozenset((dict(values) | {entry: symbol}).items())
+        else:
+            symbol, inner = here, values
         body = self.write(node.args[0], indices, inner)
         if body.expr.has(sp.Limit, sp.Integral, sp.Sum):
             raise Undecided(Message("obstacle.derivative-through-calculus"))
@@ -319,28 +345,36 @@ class Writer:
             if edge.has(symbol)
         ]
         self._conditions += [c.mapped(partial(exact.plugged, values={symbol: here})) for c in conditions]
-        return exact.plugged(body.expr.diff(symbol), {symbol: here})
+        return exact.plugged(exact.differentiate(body.expr, symbol), {symbol: here})
 
-    def _analytic(self, node: Node, indices: Indices, values: Values) -> Expr:
+    def _calculus(self, node: Node, indices: Indices, values: Values) -> Expr:
+        """A limit, an integral or a series, left unevaluated. A sum between two numbers is written out."""
         body, variable, *rest = node.args
-        ends = [self._part(end, indices, values) for end in rest]
+        ends = [self._operand(end, indices, values) for end in rest]
 
         def at(value: Expr) -> Values:
             return frozenset((dict(values) | {(variable.name, ()): value}).items())
 
         if node.op is Op.SERIES and ends[1].is_Integer:
-            return sp.Add(*(self._part(body, indices, at(k)) for k in sp.Range(ends[0], ends[1] + 1)))
-        symbol = sp.Dummy(variable.name, **{"integer" if node.op is Op.SERIES else "real": True})
+            return sp.Add(*(self._operand(body, indices, at(k)) for k in sp.Range(ends[0], ends[1] + 1)))
+        if node.op is Op.SERIES:
+            symbol = sp.Dummy(variable.name, integer=True)
+        else:
+            symbol = sp.Dummy(variable.name, real=True)
         inside = self.write(body, indices, at(symbol))
         self._conditions += [condition for condition in inside.conditions if not condition.has(symbol)]
         if node.op is Op.LIMIT:
             side = "+" if node.name or ends[0].is_infinite else "+-"
             result = sp.Limit(inside.expr, symbol, ends[0], side)
+        elif node.op is Op.SERIES:
+            result = sp.Sum(inside.expr, (symbol, *ends))
         else:
-            result = (sp.Sum if node.op is Op.SERIES else sp.Integral)(inside.expr, (symbol, *ends))
+            result = sp.Integral(inside.expr, (symbol, *ends))
         self._conditions.append(Condition("converges", (result,), node))  # even if it cancels
         return result
 
 
+@lru_cache(maxsize=4096)
 def _symbol(name: str, place: tuple[int, ...]) -> Symbol:
+    """The symbol for one entry of a variable."""
     return Symbol(f"{name}{list(place)}" if place else name)

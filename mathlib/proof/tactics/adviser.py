@@ -11,16 +11,19 @@ T = TypeVar("T")
 
 
 class Adviser:
-    """Asks SymPy, on the kernel's behalf."""
+    """Proposes ways to evaluate integrals and series, with SymPy's help. The kernel checks them."""
 
     def integral(self, node: Node, sign: SignOf) -> Iterator[list[Piece]]:
-        return _those_that_work(integrals.proposals(node, sign))
+        """Ways to cut an integral into pieces, each with an antiderivative."""
+        return _distinct_results(integrals.proposals(node, sign))
 
     def series(self, node: Node, sign: SignOf) -> Iterator[Tail]:
-        return _those_that_work(series.proposals(node, sign))
+        """Ways to write a series as table entries plus a telescoping part."""
+        return _distinct_results(series.proposals(node, sign))
 
 
-def _those_that_work(proposals: Iterable[Callable[[], T]]) -> Iterator[T]:
+def _distinct_results(proposals: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Run each proposal in turn, and yield its result unless it fails or repeats an earlier one."""
     made: list[T] = []
     for propose in proposals:
         try:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cmp_to_key, lru_cache
+from functools import cmp_to_key, lru_cache, partial
 from itertools import pairwise
 
 import sympy as sp
@@ -16,9 +16,9 @@ from ..kernel.algebra.sign_sets import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSIT
 from ..kernel.calculus.advice import Piece, SignOf, Tabled
 from ..syntax.operations import FUNCTIONS, Op
 from ..syntax.tree import Node
-from .bridge import Bridge
+from .conversion import Converter
 
-Stretch = tuple[Expr, Expr, Expr]  # an integrand, and two ends
+Segment = tuple[Expr, Expr, Expr]  # an integrand, and two ends
 Method = Callable[[Expr, sp.Symbol, bool], Expr]
 
 _MAX_CUTS = 64
@@ -48,17 +48,23 @@ _SPECIAL = {
 def proposals(node: Node, sign: SignOf) -> Iterator[Callable[[], list[Piece]]]:
     """One proposal for each way of looking for an antiderivative."""
     body, variable, *ends = node.args
-    bridge = Bridge(variable, _X, sign)
+    converter = Converter(variable, _X, sign)
 
     def pieces(method: Method) -> list[Piece]:
-        whole = (bridge.to_sympy(body), *map(bridge.to_sympy, ends))
-        found = [piece for stretch in _smooth(bridge, whole) for piece in _pieces(bridge, stretch, method)]
+        integrand, start, end = map(converter.to_sympy, (body, *ends))
+        found: list[Piece] = []
+        for segment in _without_kinks(converter, (integrand, start, end)):
+            found += _pieces(converter, segment, method)
         return [*found[:-1], found[-1]._replace(end=ends[1])]
 
     # SymPy's general method spends seconds on a root that its textbook methods see through at once.
-    general = (_by_hand, _by_sympy) if _is_algebraic(body, variable) else (_by_sympy, _by_hand)
-    for method in (_bells, _by_pattern, _by_substitution, *general):
-        yield lambda method=method: pieces(method)  # type: ignore[misc]
+    general = (
+        (_by_textbook_methods, _by_sympy)
+        if _is_algebraic(body, variable)
+        else (_by_sympy, _by_textbook_methods)
+    )
+    for method in (_by_gaussians, _by_pattern, _by_substitution, *general):
+        yield partial(pieces, method)
 
 
 def _is_algebraic(body: Node, variable: Node) -> bool:
@@ -68,18 +74,19 @@ def _is_algebraic(body: Node, variable: Node) -> bool:
     return any(roots) and not any(part.op in FUNCTIONS for part in varying)
 
 
-def _sign(bridge: Bridge, expr: Expr) -> frozenset[int]:
+def _sign(converter: Converter, expr: Expr) -> frozenset[int]:
+    """The possible signs of an expression, which may be infinite."""
     if expr.is_infinite:
         return POSITIVE if expr.is_extended_positive else NEGATIVE
-    return bridge.sign(bridge.to_tree(expr))
+    return converter.sign(converter.to_tree(expr))
 
 
-def _cuts(bridge: Bridge, expr: Expr, start: Expr, end: Expr) -> list[Expr]:
+def _cuts(converter: Converter, expr: Expr, start: Expr, end: Expr) -> list[Expr]:
     """The two ends, and between them, in order, the zeros of an expression."""
-    way = 1 if _sign(bridge, end - start) <= NONNEGATIVE else -1
+    way = 1 if _sign(converter, end - start) <= NONNEGATIVE else -1
 
     def later(first: Expr, second: Expr) -> int:
-        return way if _sign(bridge, first - second) <= NONNEGATIVE else -way
+        return way if _sign(converter, first - second) <= NONNEGATIVE else -way
 
     span = sp.Interval(*sorted([start, end])) if start.is_number and end.is_number else sp.S.Reals
     zeros = sp.solveset(expr, _X, span) if expr.has(sp.sin, sp.cos) else sp.FiniteSet(*sp.solve(expr, _X))
@@ -89,43 +96,44 @@ def _cuts(bridge: Bridge, expr: Expr, start: Expr, end: Expr) -> list[Expr]:
         zero
         for zero in zeros
         if zero not in (start, end)
-        and all(_sign(bridge, way * gap) <= NONNEGATIVE for gap in (zero - start, end - zero))
+        and all(_sign(converter, way * gap) <= NONNEGATIVE for gap in (zero - start, end - zero))
     ]
     return [start, *sorted(inside, key=cmp_to_key(later)), end]
 
 
-def _middle(start: Expr, end: Expr) -> Expr:
+def _point_between(start: Expr, end: Expr) -> Expr:
+    """A point between two ends, either of which may be infinite."""
     if start.is_infinite or end.is_infinite:
         return sum(sp.sign(point) if point.is_infinite else point for point in (start, end))
     return (start + end) / 2
 
 
-def _smooth(bridge: Bridge, stretch: Stretch) -> Iterator[Stretch]:
+def _without_kinks(converter: Converter, segment: Segment) -> Iterator[Segment]:
     """Cut at the kinks, and write each absolute value as what it is between them."""
-    body, start, end = stretch
+    body, start, end = segment
     kinks = [part for part in body.atoms(sp.Abs) if part.has(_X)]
     if not kinks:
-        yield stretch
+        yield segment
         return
     kink = min(kinks, key=lambda part: (sp.count_ops(part), str(part)))
-    for low, high in pairwise(_cuts(bridge, kink.args[0], start, end)):
-        flip = -1 if _sign(bridge, kink.args[0].subs(_X, _middle(low, high))) <= NONPOSITIVE else 1
-        yield from _smooth(bridge, (body.xreplace({kink: flip * kink.args[0]}), low, high))
+    for low, high in pairwise(_cuts(converter, kink.args[0], start, end)):
+        flip = -1 if _sign(converter, kink.args[0].subs(_X, _point_between(low, high))) <= NONPOSITIVE else 1
+        yield from _without_kinks(converter, (body.xreplace({kink: flip * kink.args[0]}), low, high))
 
 
-def _pieces(bridge: Bridge, stretch: Stretch, method: Method) -> Iterator[Piece]:
+def _pieces(converter: Converter, segment: Segment, method: Method) -> Iterator[Piece]:
     """An antiderivative, cut where a tangent within it jumps."""
-    body, start, end = stretch
-    positive = all(_sign(bridge, point) <= NONNEGATIVE for point in (start, end))
+    body, start, end = segment
+    positive = all(_sign(converter, point) <= NONNEGATIVE for point in (start, end))
     x = sp.Symbol("x", positive=True) if positive else _X
     found = _term_by_term(method, sp.expand_log(body.xreplace({_X: x})), x, {start, end} == {-sp.oo, sp.oo})
-    found, jumps = _in_whole_angles(found.xreplace({x: _X}), body)
-    for low, high in pairwise(_cuts(bridge, jumps, start, end) if jumps.has(_X) else [start, end]):
-        plain, tabled = _apart(bridge, _real_form(found, _middle(low, high)))
-        yield Piece(bridge.to_tree(high), bridge.to_tree(plain), tuple(tabled))
+    found, jumps = _without_half_angles(found.xreplace({x: _X}), body)
+    for low, high in pairwise(_cuts(converter, jumps, start, end) if jumps.has(_X) else [start, end]):
+        plain, tabled = _split_special_functions(converter, _real_form(found, _point_between(low, high)))
+        yield Piece(converter.to_tree(high), converter.to_tree(plain), tuple(tabled))
 
 
-def _in_whole_angles(found: Expr, body: Expr) -> tuple[Expr, Expr]:
+def _without_half_angles(found: Expr, body: Expr) -> tuple[Expr, Expr]:
     """An antiderivative with tan(u / 2) as (1 - cos u) / sin u, and what is zero where a tangent may jump.
 
     The kernel has no half-angle formulas, so it could not compare tan(u / 2) with an integrand in cos u.
@@ -142,16 +150,19 @@ def _in_whole_angles(found: Expr, body: Expr) -> tuple[Expr, Expr]:
 
 
 def _term_by_term(method: Method, body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
-    """Keep constant factors from SymPy, which can spend minutes on one such as exp(-60)."""
+    """Integrate each term without its constant factor. SymPy can spend minutes on one like exp(-60)."""
     constant, rest = body.as_independent(x, as_Add=False)
     if rest.is_Add:
         with suppress(Undecided):
             return sp.Add(*(_term_by_term(method, constant * term, x, whole_line) for term in rest.args))
-    return sp.Add(*(constant * term for term in sp.Add.make_args(_cached(method, rest, x, whole_line))))
+    return sp.Add(
+        *(constant * term for term in sp.Add.make_args(_antiderivative(method, rest, x, whole_line)))
+    )
 
 
 @lru_cache(maxsize=256)
-def _cached(method: Method, body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
+def _antiderivative(method: Method, body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
+    """An antiderivative by one method, or `Undecided` if it leaves an integral undone."""
     found = method(body, x, whole_line)
     if found.has(sp.Integral):
         raise Undecided(Message("calculus.no-antiderivative"))
@@ -159,10 +170,11 @@ def _cached(method: Method, body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
 
 
 def _by_sympy(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
+    """SymPy's general method."""
     return sp.integrate(body, x, conds="none")
 
 
-def _by_hand(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
+def _by_textbook_methods(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     """SymPy's textbook methods, whose answers are plainer. They may never end on a fraction left whole."""
     return sp.integrate(sp.apart(body, x) if body.is_rational_function(x) else body, x, manual=True)
 
@@ -177,10 +189,15 @@ def _by_substitution(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     return found.subs(u, sp.exp(-x))
 
 
-def _bells(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
-    """Polynomials times exp(a quadratic). By parts, each leaves a multiple of the exponential alone."""
+def _by_gaussians(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
+    """Integrate polynomials times exp(a quadratic) over the whole line.
+
+    Integration by parts reduces each to a multiple of the exponential alone, which is in the tables.
+    """
+    if not whole_line:
+        raise NotApplicable("the tables give a Gaussian transform only over the whole line")
     by_exponent: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
-    for term in sp.Add.make_args(body.rewrite([sp.sin, sp.cos], sp.exp).expand() if whole_line else sp.nan):
+    for term in sp.Add.make_args(body.rewrite([sp.sin, sp.cos], sp.exp).expand()):
         constant, rest = term.as_independent(x, as_Add=False)
         exponent = rest.as_powers_dict().get(sp.E, sp.S.Zero)
         by_exponent[sp.expand(exponent)] += constant * sp.powsimp(rest * sp.exp(-exponent))
@@ -188,7 +205,7 @@ def _bells(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
     for exponent, weight in by_exponent.items():
         quadratic, rest = exponent.as_poly(x), weight.as_poly(x)
         if quadratic is None or rest is None or quadratic.degree() != 2:
-            raise NotApplicable("this is no bell")
+            raise NotApplicable("this is not a polynomial times a Gaussian")
         a, b, _ = quadratic.all_coeffs()
         while rest.degree() > 0:
             part = rest.LC() / (2 * a) * x ** (rest.degree() - 1)
@@ -225,10 +242,11 @@ def _real_form(found: Expr, middle: Expr) -> Expr:
     )
 
 
-def _apart(bridge: Bridge, found: Expr) -> tuple[Expr, list[Tabled]]:
+def _split_special_functions(converter: Converter, found: Expr) -> tuple[Expr, list[Tabled]]:
     """The elementary part of an antiderivative, and the multiples of special functions."""
     special = {part: sp.Dummy() for part in found.atoms(*_SPECIAL) if part.has(_X)}
-    linear, tabled = found.xreplace(special), []
+    linear = found.xreplace(special)
+    tabled = []
     for part, name in sorted(special.items(), key=lambda pair: str(pair[0])):
         entry, scale = _SPECIAL[part.func]
         at, values = part.args[-1], {}
@@ -236,9 +254,9 @@ def _apart(bridge: Bridge, found: Expr) -> tuple[Expr, list[Tabled]]:
             at, values = _X, dict(zip(_LETTERS[part.func], part.args[1:], strict=True))
         elif entry == "gamma":
             values = {"m": part.args[0] - 1}
-        trees = {letter: bridge.to_tree(value) for letter, value in values.items()}
+        trees = {letter: converter.to_tree(value) for letter, value in values.items()}
         weight = scale * linear.diff(name)
         weight = sp.simplify(weight) if weight.has(_X) else weight
-        tabled.append(Tabled(bridge.to_tree(weight), entry, trees, bridge.to_tree(at)))
+        tabled.append(Tabled(converter.to_tree(weight), entry, trees, converter.to_tree(at)))
     plain = linear.xreplace(dict.fromkeys(special.values(), sp.S.Zero))
     return sp.Add(*(term for term in sp.Add.make_args(plain) if term.has(_X))), tabled

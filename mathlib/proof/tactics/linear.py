@@ -8,7 +8,7 @@ from sympy import Expr, Rational
 from ..kernel.algebra.terms import Factors, Polynomials, monomial
 
 
-def shares(algebra: Polynomials, target: Expr, parts: Sequence[Expr]) -> list[Rational] | None:
+def linear_combination(algebra: Polynomials, target: Expr, parts: Sequence[Expr]) -> list[Rational] | None:
     """Fractions k with target = Σ k part, if there are any. Parts that are in proportion get the same k."""
     below: Factors = {}
     for expr in (target, *parts):

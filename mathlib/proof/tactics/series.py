@@ -13,33 +13,36 @@ from mathlib.locale import Message
 from ..errors import Undecided
 from ..kernel.calculus.advice import SignOf, Tabled, Tail
 from ..syntax.tree import Node, num
-from .bridge import Bridge
+from .conversion import Converter
 
 Entry = tuple[Expr, str, dict[str, Expr], int]  # a coefficient, a name, values and a shift
 
 _K = sp.Symbol("k", integer=True, nonnegative=True)
-_MAX_SHIFT = 8
+_MAX_SKIPPED = 8  # how many first terms may be added up one by one
+_MAX_SHIFT = 64  # how far into a table entry a series may start
 
 
 def proposals(node: Node, sign: SignOf) -> Iterator[Callable[[], Tail]]:
     """One proposal for each number of terms that are added up by hand."""
     body, counter, lower, _ = node.args
-    bridge = Bridge(counter, _K, sign)
+    converter = Converter(counter, _K, sign)
 
     def tail(skip: int) -> Tail:
-        entries, telescope = _analysed(bridge.to_sympy(body).subs(_K, _K + lower.value + skip))
+        entries, telescope = _analysed(converter.to_sympy(body).subs(_K, _K + lower.value + skip))
         tabled = (
-            Tabled(bridge.to_tree(c), name, {n: bridge.to_tree(v) for n, v in values.items()}, num(shift))
+            Tabled(
+                converter.to_tree(c), name, {n: converter.to_tree(v) for n, v in values.items()}, num(shift)
+            )
             for c, name, values, shift in entries
             if c != 0
         )
-        return Tail(skip, tuple(tabled), bridge.to_tree(telescope))
+        return Tail(skip, tuple(tabled), converter.to_tree(telescope))
 
-    return (partial(tail, skip) for skip in range(_MAX_SHIFT))
+    return (partial(tail, skip) for skip in range(_MAX_SKIPPED))
 
 
 def _analysed(term: Expr) -> tuple[list[Entry], Expr]:
-    """Sort the parts of a term by their ratio and their factorial, and treat each kind."""
+    """Write a term as table entries plus a telescoping part. Parts are grouped by ratio and factorial."""
     kinds: dict[tuple[Expr, Expr | None], Expr] = defaultdict(lambda: sp.S.Zero)
     for part in _multiplied_out(term):
         ratio, below, rest = _factors(_with_one_factorial(part))
@@ -111,12 +114,14 @@ def _pole(part: Expr) -> tuple[Expr, Expr, int]:
 
 
 def _shift(amount: Expr) -> int:
-    if not (amount.is_Integer and 0 <= amount <= 8 * _MAX_SHIFT):
+    """The amount as an int, or `Undecided` unless it is a small natural number."""
+    if not (amount.is_Integer and 0 <= amount <= _MAX_SHIFT):
         raise Undecided(Message("calculus.no-entry"))
     return int(amount)
 
 
 def _root(square: Expr) -> Expr:
+    """A square root, taking every symbol to be positive."""
     return sp.powdenest(sp.sqrt(square), force=True).replace(sp.Abs, sp.Id)
 
 
@@ -131,7 +136,7 @@ def _in_basis(polynomial: Expr, basis: Callable[[int], Expr]) -> Iterator[tuple[
 
 
 def _with_a_ratio(part: Expr, ratio: Expr) -> list[Entry]:
-    """ratio**k times a polynomial or one partial fraction."""
+    """The table entries for ratio**k times a polynomial or one partial fraction."""
     if part.is_polynomial(_K):
         rising = _in_basis(part, lambda m: sp.rf(_K + 1, m))
         return [(c, "geometric", {"m": sp.Integer(m), "r": ratio}, 0) for m, c in rising]
@@ -147,7 +152,11 @@ def _with_a_ratio(part: Expr, ratio: Expr) -> list[Entry]:
 
 
 def _over_a_factorial(polynomial: Expr, ratio: Expr, below: Expr) -> Iterator[Entry]:
-    """A falling power of `below` cancels the top of its factorial, which leaves a shifted entry."""
+    """The table entries for ratio**k × polynomial / factorial(below).
+
+    The polynomial is written in falling powers of `below`. Each cancels the top of the factorial, which
+    leaves a shifted entry.
+    """
     step, start = sp.Poly(below, _K).all_coeffs()
     for m, c in _in_basis(polynomial, lambda m: sp.ff(below, m)):
         first = _shift(start - m)
@@ -155,15 +164,16 @@ def _over_a_factorial(polynomial: Expr, ratio: Expr, below: Expr) -> Iterator[En
             yield c / ratio**first, "exponential", {"r": ratio}, first
         else:
             sign = -1 if ratio.could_extract_minus_sign() else 1
-            name = {1: ("cosh", "sinh"), -1: ("cosine", "sine")}[sign][first % 2]
+            even, odd = ("cosh", "sinh") if sign == 1 else ("cosine", "sine")
+            name = odd if first % 2 else even
             x = _root(sign * ratio)
             yield c * sign ** (first // 2) / x**first, name, {"x": x}, first // 2
 
 
 def _telescoped(parts: tuple[Expr, ...]) -> tuple[list[Expr], Expr]:
-    """Move each part back to the earliest of its shape.
+    """Shift each part back to the earliest part of the same shape, and return the telescope too.
 
-    f(k + d) is f(k) plus a step of f(k) + ... + f(k + d - 1).
+    f(k + d) = f(k) + T(k + 1) - T(k), where T(k) = f(k) + ... + f(k + d - 1).
     """
     shapes: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
     for part in parts:
@@ -172,8 +182,10 @@ def _telescoped(parts: tuple[Expr, ...]) -> tuple[list[Expr], Expr]:
     earliest: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
     telescope = sp.S.Zero
     for shape, constant in shapes.items():
-        back = (shape.subs(_K, _K - d) for d in range(8 * _MAX_SHIFT, -1, -1))
-        d, first = next((8 * _MAX_SHIFT - place, f) for place, f in enumerate(back) if f in shapes)
+        for d in range(_MAX_SHIFT, -1, -1):  # at worst it ends at d = 0, with the shape itself
+            first = shape.subs(_K, _K - d)
+            if first in shapes:
+                break
         earliest[first] += constant
         telescope += constant * sum(first.subs(_K, _K + j) for j in range(d))
     return [constant * shape for shape, constant in earliest.items() if sp.simplify(constant) != 0], telescope

@@ -11,40 +11,40 @@ from ..syntax.operations import BINDERS, Op
 from ..syntax.scope import Goal
 from ..syntax.substitute import whole
 from ..syntax.tree import ONE, Claim, Node, Size
-from .bench import ascending
-from .task import Task
+from .proof_state import ProofState
+from .workspace import ascending
 
 
-def at_any_size(task: Task) -> Certificate:
+def at_any_size(state: ProofState) -> Certificate:
     """The goal, as an instance of the same goal with a name for each size that is a number."""
-    goal = task.goal
+    goal = state.goal
     names: dict[Size, Size] = {size: f"•{size}" for size in goal.sizes if isinstance(size, int)}
     parts = goal.scope.reach(goal.claim.gap, *(hypothesis.gap for hypothesis in goal.hypotheses))
     if not names or goal.functions or any(map(_needs_its_size, parts)):
         raise NotApplicable("the claim cannot be stated for other sizes")
-    theorem = _for_every_size(task, _general(goal, names), names)
+    theorem = _for_every_size(state, _general(goal, names), names)
     values = Named((name, whole(variable.entry)) for name, variable in goal.variables.items())
     lemma = Lemma(theorem, values, Named((str(name), size) for size, name in names.items()))
     if goal.claim.relation in ("<=", ">=") and not goal.claim.gap.free:  # quicker than assuming the lemma
-        return task.checked(slack=Slack(ascending(goal.claim).gap, (lemma,)))
-    return task.checked(lemma)
+        return state.by_kernel(slack=Slack(ascending(goal.claim).gap, (lemma,)))
+    return state.by_kernel(lemma)
 
 
-def _for_every_size(task: Task, general: Goal, names: Mapping[Size, Size]) -> Certificate:
-    """The general goal. If its claim has a number that equals a size, as in log(3), that may be the size."""
+def _for_every_size(state: ProofState, general: Goal, names: Mapping[Size, Size]) -> Certificate:
+    """Prove the general goal. A number that equals a size, as in log(3), is first tried as that size."""
 
-    def counted(node: Node) -> Node:
+    def with_sizes(node: Node) -> Node:
         if node.op is Op.NUM and node.value in names:
             return Node(Op.SIZE, name=str(names[node.value]))
         if node.op in BINDERS:
-            return node.having(counted(node.args[0]), *node.args[1:])
+            return node.having(with_sizes(node.args[0]), *node.args[1:])
         if node.op is Op.POW:
-            return node.having(counted(node.args[0]), node.args[1])
-        return node if node.op in (Op.VAR, Op.DELTA) else node.having(*map(counted, node.args))
+            return node.having(with_sizes(node.args[0]), node.args[1])
+        return node if node.op in (Op.VAR, Op.DELTA) else node.having(*map(with_sizes, node.args))
 
-    for claim in dict.fromkeys([general.claim.mapped(counted), general.claim]):
+    for claim in dict.fromkeys([general.claim.mapped(with_sizes), general.claim]):
         with suppress(Undecided):
-            return task.prover(general.scope, replace(general, claim=claim), ())
+            return state.prover(general.scope, replace(general, claim=claim), ())
     raise NotApplicable("the claim was not proved for every size")
 
 
@@ -57,6 +57,8 @@ def _needs_its_size(node: Node) -> bool:
 
 
 def _general(goal: Goal, names: Mapping[Size, Size]) -> Goal:
+    """The goal with a name in place of each size that is a number."""
+
     def resized(node: Node) -> Node:
         return replace(node, args=tuple(map(resized, node.args)), size=names.get(node.size, node.size))
 

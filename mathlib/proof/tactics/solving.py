@@ -12,16 +12,18 @@ from ..kernel.algebra.terms import Kind, powers, symbols, terms
 from ..syntax.operations import Op
 from ..syntax.scope import Goal
 from ..syntax.tree import Claim, apply
-from .bench import Bench
-from .task import Task
+from .proof_state import ProofState
+from .workspace import Workspace
 
 
-def by_solving(task: Task) -> Certificate:
+def by_solving(state: ProofState) -> Certificate:
     """The goal, once the kernel has checked a solution and can put it in place of the entry."""
-    solutions = list(_solutions(task.goal))
-    for solution in () if task.goal.claim in solutions else solutions:
+    solutions = list(_solutions(state.goal))
+    if state.goal.claim in solutions:
+        raise NotApplicable("the solution is the claim itself")
+    for solution in solutions:
         with suppress(Undecided):
-            return task.after(solution, Task.checked)
+            return state.by_way_of(solution, ProofState.by_kernel)
     raise NotApplicable("no hypothesis could be solved")
 
 
@@ -30,13 +32,13 @@ def _solutions(goal: Goal) -> Iterator[Claim]:
     equations = [hypothesis for hypothesis in goal.hypotheses if hypothesis.relation == "=="]
     if not equations:
         return
-    bench = Bench(replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h not in equations)))
+    workspace = Workspace(replace(goal, hypotheses=tuple(h for h in goal.hypotheses if h not in equations)))
     for equation in equations:
-        gap = bench.normal(equation.gap)
-        for log in (symbol for symbol in symbols(gap) if bench.atoms[symbol].kind is Kind.LOG):
-            (entry,) = bench.atoms[log].args
+        gap = workspace.normal(equation.gap)
+        for log in (symbol for symbol in symbols(gap) if workspace.atoms[symbol].kind is Kind.LOG):
+            (entry,) = workspace.atoms[log].args
             slope = sp.Add(*(term / log for term in terms(gap) if powers(term).get(log) == 1))
-            if entry.is_Symbol and bench.atoms[entry].kind is Kind.VAR and 0 not in bench.sign(slope):
-                value = bench.tree(bench.divide(bench.algebra.multiply(slope, log) - gap, slope))
-                if bench.atoms[entry].name not in value.variables:
-                    yield Claim(bench.tree(entry), "==", apply(Op.EXP, value))
+            if entry.is_Symbol and workspace.atoms[entry].kind is Kind.VAR and 0 not in workspace.sign(slope):
+                value = workspace.tree(workspace.divide(workspace.algebra.multiply(slope, log) - gap, slope))
+                if workspace.atoms[entry].name not in value.variables:
+                    yield Claim(workspace.tree(entry), "==", apply(Op.EXP, value))

@@ -7,42 +7,45 @@ from dataclasses import replace
 from .. import kernel
 from ..errors import NotApplicable, Undecided
 from ..kernel import Certificate, Lemma
-from ..kernel.algebra.readback import tree
+from ..kernel.algebra.readback import to_tree
 from ..kernel.algebra.sign_sets import ZERO_SIGN
 from ..kernel.reasoner import Reasoner
-from ..kernel.switches import steady_parts
+from ..kernel.subtrees import unbound_subtrees
 from ..kernel.unfold import Unfolder
 from ..syntax.operations import ANALYTIC, FUNCTIONS, Op
 from ..syntax.scope import Goal, Scope
 from ..syntax.tree import ALLOWED, IMAGINARY, ONE, ZERO, Claim, num
 from .adviser import Adviser
-from .orders import by_largest_term, by_squaring, from_both_sides
+from .proof_state import ProofState, Prover, assuming
+from .reductions import by_largest_term, by_squaring, from_both_sides
 from .sizes import at_any_size
 from .slack import by_slack
 from .solving import by_solving
-from .task import Prover, Task, assuming
 
 
 def prove(scope: Scope, goal: Goal, lemmas: Sequence[Lemma] = (), *, persist: bool = True) -> Certificate:
-    """The goal as a theorem, or `Undecided` with what stopped the direct attempt."""
+    """Prove a goal, or raise `Undecided` with what stopped the direct attempt.
+
+    Without `persist`, the kernel makes one direct attempt, and no cases or tactics are tried.
+    """
     if not persist:
         return kernel.prove(scope, goal, lemmas, Adviser(), expanding=_needs_expanding(goal))
-    if labels := [split for split in _values(goal) if not set(split) & set(goal.hypotheses)]:
+    if labels := [split for split in _label_cases(goal) if not set(split) & set(goal.hypotheses)]:
         return _by_cases(scope, goal, lemmas, prove, labels)
     try:
-        return _plainly(scope, goal, lemmas)
+        return _without_tactics(scope, goal, lemmas)
     except Undecided as obstacle:
         with suppress(Undecided):
             return _by_tactics(scope, goal, lemmas)
         raise obstacle from None
 
 
-def _plainly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
+def _without_tactics(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
     """By the kernel's rules alone, if need be in each of several cases."""
     first = _needs_expanding(goal)
     if _has_nested_kinks(goal):  # the kernel would spend long on them before it gave up
         with suppress(Undecided):
-            return _by_cases(scope, goal, lemmas, _plainly, _kinks(Reasoner(goal, Adviser())))
+            return _by_cases(scope, goal, lemmas, _without_tactics, _kink_cases(Reasoner(goal, Adviser())))
     try:
         return kernel.prove(scope, goal, lemmas, Adviser(), expanding=first)
     except Undecided as obstacle:
@@ -50,7 +53,7 @@ def _plainly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
             if lemmas or _may_expand(goal):
                 return kernel.prove(scope, goal, lemmas, Adviser(), expanding=not first)
         with suppress(Undecided):
-            return _by_cases(scope, goal, lemmas, _plainly, _splits(goal))
+            return _by_cases(scope, goal, lemmas, _without_tactics, _case_splits(goal))
         raise obstacle from None
 
 
@@ -58,24 +61,24 @@ def _by_tactics(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificat
     """By the first tactic whose proposal the kernel accepts."""
     if any(part.op is Op.LIMIT for part in goal.scope.reach(goal.claim.gap)):
         with suppress(Undecided):
-            return _by_cases(scope, goal, lemmas, _in_each_order, _ties(goal))
+            return _by_cases(scope, goal, lemmas, _by_orderings, _orderings(goal))
     for tactic in (at_any_size, by_squaring, by_slack, by_solving, by_largest_term, from_both_sides):
         with suppress(Undecided):
-            return tactic(Task(scope, goal, tuple(lemmas), _briefly))
-    return _by_cases(scope, goal, lemmas, _briefly, _splits(goal))
+            return tactic(ProofState(scope, goal, tuple(lemmas), _prove_subgoal))
+    return _by_cases(scope, goal, lemmas, _prove_subgoal, _case_splits(goal))
 
 
-def _briefly(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
+def _prove_subgoal(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
     """A part of a tactic's proof: by one direct attempt, or else by the tactics."""
     with suppress(Undecided):
         return kernel.prove(scope, goal, lemmas, Adviser(), expanding=_needs_expanding(goal))
     return _by_tactics(scope, goal, lemmas)
 
 
-def _in_each_order(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
-    """A limit is slow to fail, so every order is settled before it is tried."""
-    if ties := [split for split in _ties(goal) if not set(split) & set(goal.hypotheses)]:
-        return _by_cases(scope, goal, lemmas, _in_each_order, ties)
+def _by_orderings(scope: Scope, goal: Goal, lemmas: Sequence[Lemma]) -> Certificate:
+    """Split on every ordering in `_orderings` before trying the kernel, as a limit is slow to fail."""
+    if orderings := [split for split in _orderings(goal) if not set(split) & set(goal.hypotheses)]:
+        return _by_cases(scope, goal, lemmas, _by_orderings, orderings)
     return kernel.prove(scope, goal, lemmas, Adviser(), expanding=_needs_expanding(goal))
 
 
@@ -111,12 +114,15 @@ def _has_nested_kinks(goal: Goal) -> bool:
     """Whether a claim about single numbers has one absolute value within another."""
     gap = Unfolder(goal.definitions).unfold(goal.claim.gap)
     return not goal.sizes and any(
-        part.op is Op.ABS and Op.ABS in part.args[0].ops for part in steady_parts(gap)
+        part.op is Op.ABS and Op.ABS in part.args[0].ops for part in unbound_subtrees(gap)
     )
 
 
 def _needs_expanding(goal: Goal) -> bool:
-    """An antiderivative of a wave rarely checks without the addition formulas."""
+    """Whether the claim integrates a sine, a cosine or a complex function.
+
+    The antiderivative of one can rarely be checked without the addition formulas.
+    """
     integrands = [part for part in goal.scope.reach(goal.claim.gap) if part.op is Op.INTEGRAL]
     return any(part.op in (Op.SIN, Op.COS) or part == IMAGINARY for part in goal.scope.reach(*integrands))
 
@@ -141,15 +147,15 @@ def is_real(goal: Goal) -> bool:
     return False
 
 
-def _ties(goal: Goal) -> Iterator[list[Claim]]:
-    """A limit may depend on which of two numbers is the larger, and be different again where they tie."""
+def _orderings(goal: Goal) -> Iterator[list[Claim]]:
+    """Yield a split into <, == and > for each comparison that a limit may depend on."""
     reasoner = Reasoner(goal, Adviser())
     known, gap = reasoner.known, reasoner.unfold(goal.claim.gap)
-    compared = [part.args[0] for part in steady_parts(gap) if part.op is Op.ABS]
+    compared = [part.args[0] for part in unbound_subtrees(gap) if part.op is Op.ABS]
     compared += [reasoner.unfold(h.gap) for h in goal.hypotheses if h.relation in ("<=", ">=")]
     for node in compared:
         if not node.free and len(signs := known.sign(node)) > 1:
-            difference = tree(known.algebra, known.normal(node))
+            difference = to_tree(known.algebra, known.normal(node))
             yield [
                 Claim(ZERO, relation, difference)
                 for relation in ("<", "==", ">")
@@ -157,37 +163,35 @@ def _ties(goal: Goal) -> Iterator[list[Claim]]:
             ]
 
 
-def _values(goal: Goal) -> Iterator[list[Claim]]:
-    """A sum of known length is written out, so a label of that length must be told apart by its values."""
+def _label_cases(goal: Goal) -> Iterator[list[Claim]]:
+    """Yield a split by value for each label whose size is a number, since such sums are written out."""
     for variable in goal.variables.values():
         if variable.size and isinstance(variable.size, int) and not variable.entry.args:
             yield [Claim(variable.entry, "==", num(value + 1)) for value in range(variable.size)]
 
 
-def _splits(goal: Goal) -> Iterator[list[Claim]]:
+def _case_splits(goal: Goal) -> Iterator[list[Claim]]:
     """Ways to divide a goal into cases. A hypothesis cannot single out one index, so arrays stay whole."""
     for variable in goal.variables.values():
         entry, domain = variable.entry, variable.domain
         if not entry.args and domain in ("nonnegative", "indicator"):
-            yield [
-                Claim(entry, "==", ZERO),
-                Claim(entry, "==", ONE) if domain == "indicator" else Claim(entry, ">", ZERO),
-            ]
+            nonzero = Claim(entry, "==", ONE) if domain == "indicator" else Claim(entry, ">", ZERO)
+            yield [Claim(entry, "==", ZERO), nonzero]
     reasoner = Reasoner(goal, Adviser())
     algebra = reasoner.known.algebra
     for fact, sign in list(algebra.signs.facts):  # if a product is zero, so is one of its factors
         if sign == ZERO_SIGN and not algebra.free(fact):
             factors = [base for base, exponent in algebra.factor(fact)[1].items() if exponent > 0]
-            claims = [Claim(tree(algebra, factor), "==", ZERO) for factor in factors]
+            claims = [Claim(to_tree(algebra, factor), "==", ZERO) for factor in factors]
             if len(claims) > 1 and all(claim.gap.variables <= goal.variables.keys() for claim in claims):
                 yield claims
-    yield from _kinks(reasoner)
+    yield from _kink_cases(reasoner)
 
 
-def _kinks(reasoner: Reasoner) -> Iterator[list[Claim]]:
+def _kink_cases(reasoner: Reasoner) -> Iterator[list[Claim]]:
     """The two sides of each absolute value or step whose sign is open, innermost first."""
     known, goal = reasoner.known, reasoner.goal
-    for part in steady_parts(reasoner.unfold(goal.claim.gap)):
+    for part in unbound_subtrees(reasoner.unfold(goal.claim.gap)):
         if part.op in (Op.ABS, Op.STEP) and not part.free and known.is_defined(part):
             sign = known.sign(part.args[0])
             if -1 in sign and (1 in sign or (0 in sign and part.op is Op.STEP)):

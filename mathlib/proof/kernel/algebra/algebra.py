@@ -14,6 +14,7 @@ from sympy import Expr, Rational, Symbol
 from ...syntax.operations import Op, Sort
 from ...syntax.scope import Domain, sort_of
 from ...syntax.tree import Node, Size
+from .discrete import Discrete
 from .functions import Functions
 from .independence import Independence
 from .renaming import Renamer
@@ -21,9 +22,9 @@ from .rewriting import Equations
 from .sign_sets import POSITIVE
 from .signs import Signs
 from .sums import Sums
-from .switching import Switching
 from .terms import Atom, Kind, Polynomials, powers, symbols, terms
 
+# Of two subscripts that are equal, the one that comes first here replaces the other.
 _MOST_SPECIFIC_FIRST = (Op.NUM, Op.PLACE, Op.INDEX)
 
 
@@ -36,7 +37,7 @@ class Algebra(Polynomials):
         self.domains, self.expanding = domains, expanding
         self.written_places: set[Node] = set()  # the subscripts that came from a tree, and not from a rule
         self.functions = Functions(self)
-        self.switching = Switching(self)
+        self.discrete = Discrete(self)
         self.sums = Sums(self)
         self.independence = Independence(self)
         self.signs = Signs(self)
@@ -46,25 +47,25 @@ class Algebra(Polynomials):
         self.imaginary = self.symbol(Atom(Kind.CONST, "I", square=sp.S.NegativeOne))
 
     def atom(self, atom: Atom) -> Expr:
-        """An atom, or the value that a hypothesis gives it."""
+        """The symbol of an atom, or its value if a hypothesis has been solved for it."""
         return self.equations.rewritten(self.symbol(atom))
 
     def rebuilt(self, atom: Atom) -> Expr:
         """The normal form of an atom whose arguments or indices have changed."""
-        functions, switching, args = self.functions, self.switching, atom.args
+        functions, discrete, args = self.functions, self.discrete, atom.args
         match atom.kind:
             case Kind.CONST | Kind.SIZE:
                 return self.symbol(atom)
             case Kind.VAR:
                 return self.variable(atom.name, atom.indices)
             case Kind.INDEX:
-                return switching.position(*atom.indices)
+                return discrete.position(*atom.indices)
             case Kind.DELTA:
-                return switching.delta(*atom.indices)
+                return discrete.delta(*atom.indices)
             case Kind.STEP:
-                return switching.step(*args)
+                return discrete.step(*args)
             case Kind.ZERO:
-                return switching.zero(*args)
+                return discrete.zero(*args)
             case Kind.SUM:
                 return self.sums.total(args[0], frozenset(atom.indices))
             case Kind.GROUP:
@@ -73,7 +74,9 @@ class Algebra(Polynomials):
                 return functions.exp(*args)
             case Kind.LOG0 if self.signs.of(args[0]) != POSITIVE:
                 # With no factor in sight that vanishes with it, log0 of a product may not be split.
-                return sp.S.Zero if args[0] == 0 else self.atom(Atom(Kind.LOG0, args=args))
+                if args[0] == 0:
+                    return sp.S.Zero
+                return self.atom(Atom(Kind.LOG0, args=args))
             case Kind.LOG | Kind.LOG0:
                 return functions.log(args[0])
             case Kind.ABS:
@@ -101,20 +104,27 @@ class Algebra(Polynomials):
 
     def is_whole(self, expr: Expr) -> bool:
         """Whether this is a polynomial with whole coefficients in sizes, indices, integers and factorials."""
+        for term in terms(expr):
+            if not term.as_coeff_Mul()[0].is_Integer:
+                return False
+            for symbol, exponent in powers(term).items():
+                if not (self._is_whole_atom(symbol) and exponent.is_Integer and exponent > 0):
+                    return False
+        return True
 
-        def counts(symbol: Symbol) -> bool:
-            atom = self.atoms[symbol]
-            whole = atom.kind is Kind.VAR and sort_of(self.domains[atom.name]) is Sort.WHOLE
-            return whole or atom.kind in (Kind.SIZE, Kind.INDEX, Kind.FACTORIAL)
-
-        return all(
-            term.as_coeff_Mul()[0].is_Integer
-            and all(counts(s) and e.is_Integer and e > 0 for s, e in powers(term).items())
-            for term in terms(expr)
-        )
+    def _is_whole_atom(self, symbol: Symbol) -> bool:
+        """Whether an atom always stands for a whole number."""
+        atom = self.atoms[symbol]
+        if atom.kind is Kind.VAR:
+            return sort_of(self.domains[atom.name]) is Sort.WHOLE
+        return atom.kind in (Kind.SIZE, Kind.INDEX, Kind.FACTORIAL)
 
     def residues(self, expr: Expr) -> Iterator[Expr]:
-        """The numerator in each case of its deltas, less those that are 0. If all vanish, so does `expr`."""
+        """Split the numerator into cases by its deltas, and yield each case that is not 0.
+
+        In one case a delta is 1 and its two subscripts are equal; in the other it is 0. If nothing is
+        yielded, `expr` is zero.
+        """
         top, _ = self.fraction(expr)
         if delta := next((symbol for symbol in symbols(top) if self.atoms[symbol].kind is Kind.DELTA), None):
             kept, dropped = sorted(self.atoms[delta].indices, key=lambda i: _MOST_SPECIFIC_FIRST.index(i.op))

@@ -7,9 +7,10 @@ from sympy.polys.rings import PolyElement
 
 
 def irreducible_factors(polynomial: PolyElement) -> tuple[Any, list[tuple[PolyElement, int]]]:
-    """A number, and powers of irreducible polynomials, whose product is the polynomial.
+    """Factorise a polynomial into a number and irreducible polynomials with their multiplicities.
 
-    a x + b, where a and b have no x, is their greatest common divisor times an irreducible polynomial.
+    A polynomial of degree 1 in some x takes a short cut: a x + b is gcd(a, b) times an irreducible
+    polynomial.
     """
     if polynomial.is_ground:
         return polynomial.LC, []

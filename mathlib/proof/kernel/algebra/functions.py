@@ -22,17 +22,22 @@ if TYPE_CHECKING:
 Wave = Literal[Kind.SIN, Kind.COS]
 
 _MAX_SHIFT = 12  # the largest k for which sin(k x) or factorial(x + k) is written out
+_SMALL_PRIME_LIMIT = 100  # only primes below this are divided out of a very long number
+_TRIAL_DIVISION_LIMIT = 10_000
+_KNOWN_ANGLES = (1, 3, 4, 5, 6, 8, 10, 12)  # each q for which sin(p π / q) is written with roots
 
 
 def _prime_powers(number: Rational) -> dict[int, int]:
     """Factors of a positive fraction, with their exponents. They are prime, unless they are large."""
     found: dict[int, int] = {}
     for rest, direction in ((number.p, 1), (number.q, -1)):
-        for prime in sp.primerange(100) if rest.bit_length() > MAX_FACTORED_BITS else ():
-            if count := sp.multiplicity(prime, rest):
-                found[prime], rest = direction * count, rest // prime**count
+        if rest.bit_length() > MAX_FACTORED_BITS:
+            for prime in sp.primerange(_SMALL_PRIME_LIMIT):
+                if count := sp.multiplicity(prime, rest):
+                    found[prime] = direction * count
+                    rest //= prime**count
         large = rest.bit_length() > MAX_FACTORED_BITS
-        factors = {rest: 1} if large else sp.factorint(rest, limit=10_000)
+        factors = {rest: 1} if large else sp.factorint(rest, limit=_TRIAL_DIVISION_LIMIT)
         found |= {factor: direction * count for factor, count in factors.items()}
     return found
 
@@ -47,21 +52,21 @@ class Functions:
 
     def exp(self, expr: Expr) -> Expr:
         """exp(a + b) = exp(a) exp(b); exp(c log a) = a**c for a fraction c; exp(I t) = cos t + I sin t."""
-        result, (real, angle) = sp.S.One, self.algebra.parts(self.algebra.cancel(expr))
+        algebra = self.algebra
+        real, angle = algebra.parts(algebra.cancel(expr))
+        result = sp.S.One
         for term in terms(real):
             number, rest = term.as_coeff_Mul()
-            if rest.is_Symbol and self.algebra.atoms[rest].kind is Kind.LOG:
-                result = self.algebra.multiply(result, self.power(self.algebra.atoms[rest].args[0], number))
+            if rest.is_Symbol and algebra.atoms[rest].kind is Kind.LOG:
+                base = algebra.atoms[rest].args[0]
             else:
-                result = self.algebra.multiply(
-                    result, self.power(self.algebra.atom(Atom(Kind.EXP, args=(rest,))), number)
-                )
+                base = algebra.atom(Atom(Kind.EXP, args=(rest,)))
+            result = algebra.multiply(result, self.power(base, number))
         if angle == 0:
             return result
-        turn = self.trigonometric(Kind.COS, angle) + self.algebra.multiply(
-            self.algebra.imaginary, self.trigonometric(Kind.SIN, angle)
-        )
-        return self.algebra.multiply(result, turn)
+        cos = self.trigonometric(Kind.COS, angle)
+        sin = self.trigonometric(Kind.SIN, angle)
+        return algebra.multiply(result, cos + algebra.multiply(algebra.imaginary, sin))
 
     def trigonometric(self, kind: Wave, angle: Expr) -> Expr:
         """The sine or cosine of a real angle.
@@ -75,27 +80,38 @@ class Functions:
                 flips = self.whole_power(sp.S.NegativeOne, term / self.algebra.pi)
                 return self.algebra.multiply(flips, self.trigonometric(kind, angle - term))
             if (quarters := term / self.algebra.pi * 2).is_Integer:
-                flip = (-1) ** ((int(quarters) + (kind is Kind.COS)) // 2 % 2)
-                return flip * self.trigonometric(Kind.COS if kind is Kind.SIN else Kind.SIN, angle - term)
-        if (share := angle / self.algebra.pi).is_Rational and share.q in (1, 3, 4, 5, 6, 8, 10, 12):
+                return self._quarter_turned(kind, angle - term, int(quarters))
+        if (share := angle / self.algebra.pi).is_Rational and share.q in _KNOWN_ANGLES:
             return self._of_roots(getattr(sp, kind.value)(share * sp.pi))
         if leads_negative(angle):
-            return self.trigonometric(kind, -angle) * (-1 if kind is Kind.SIN else 1)
+            mirrored = self.trigonometric(kind, -angle)
+            return -mirrored if kind is Kind.SIN else mirrored
         first = ordered(angle)[0]
         multiple, unit = first.as_coeff_Mul()
         if (count := multiple / self.angle_units.get(unit, 1)).is_Integer and count <= _MAX_SHIFT:
             first /= count
         if self.algebra.expanding and first != angle:
             return self._split_angles(first, angle - first)[kind]
-        square = 1 - self.algebra.raised(self.trigonometric(Kind.COS, angle), 2) if kind is Kind.SIN else None
+        square = None
+        if kind is Kind.SIN:
+            square = 1 - self.algebra.raised(self.trigonometric(Kind.COS, angle), 2)
         return self.algebra.atom(Atom(kind, args=(angle,), square=square))
+
+    def _quarter_turned(self, kind: Wave, angle: Expr, quarters: int) -> Expr:
+        """The sine or cosine of angle + quarters × π/2, for an odd number of quarters."""
+        direction = 1 if quarters % 4 == 1 else -1
+        if kind is Kind.SIN:  # sin(x + π/2) = cos x
+            return direction * self.trigonometric(Kind.COS, angle)
+        return -direction * self.trigonometric(Kind.SIN, angle)  # cos(x + π/2) = -sin x
 
     def _of_roots(self, number: Expr) -> Expr:
         """The normal form of a number that is built from fractions and roots."""
         parts = [self._of_roots(arg) for arg in number.args]
         if number.is_Pow:
             return self.power(*parts)
-        return self.algebra.multiply(*parts) if number.is_Mul else sp.Add(*parts) if parts else number
+        if number.is_Mul:
+            return self.algebra.multiply(*parts)
+        return sp.Add(*parts) if parts else number
 
     def _by_addition(self, first: Expr, rest: Expr) -> dict[Kind, Expr]:
         """The sine and the cosine of a sum of two angles."""
@@ -112,16 +128,20 @@ class Functions:
         result = abs(number)
         for base, exponent in factors.items():
             signs = self.algebra.signs.of(base) if exponent.is_Integer else NONNEGATIVE
-            if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
-                size = base if signs <= NONNEGATIVE else -base
+            if signs <= NONNEGATIVE:
+                magnitude = base
+            elif signs <= NONPOSITIVE:
+                magnitude = -base
             else:
-                size = self.algebra.atom(
-                    Atom(Kind.ABS, args=(base,), square=self.algebra.multiply(base, base))
-                )
-            result = self.algebra.multiply(result, self.power(size, exponent))
+                magnitude = self.algebra.atom(self._absolute_atom(base))
+            result = self.algebra.multiply(result, self.power(magnitude, exponent))
         return result
 
-    def _split(self, expr: Expr, *, nonzero: bool) -> Factors:
+    def _absolute_atom(self, base: Expr) -> Atom:
+        """The atom |base|, whose square reduces to base²."""
+        return Atom(Kind.ABS, args=(base,), square=self.algebra.multiply(base, base))
+
+    def _nonnegative_factors(self, expr: Expr, *, nonzero: bool) -> Factors:
         """Write an expression that is not negative as a product of factors that are not negative.
 
         With `nonzero`, the product need be right only where the expression is not zero.
@@ -137,9 +157,7 @@ class Functions:
                 if exponent % 2:
                     unknown[base] = exponent
                     continue
-                base = self.algebra.symbol(
-                    Atom(Kind.ABS, args=(base,), square=self.algebra.multiply(base, base))
-                )
+                base = self.algebra.symbol(self._absolute_atom(base))
             elif not signs <= NONNEGATIVE:
                 base, number = -base, number * (-1) ** exponent
             known[base] = known.get(base, 0) + exponent
@@ -154,14 +172,14 @@ class Functions:
         return {base: exponent for base, exponent in known.items() if base != 1}
 
     def power(self, base: Expr, exponent: Rational) -> Expr:
-        """A fractional power of what is not negative, factor by factor."""
+        """Raise to a rational power. Unless the exponent is whole, the base must not be negative."""
         if exponent.is_Integer:
             return self.algebra.raised(base, int(exponent))
         if base == 0 and exponent > 0:
             return base
         if base.is_Symbol and self.algebra.atoms[base].kind is Kind.EXP:
             return base**exponent
-        return self.algebra.assemble(self._split(base, nonzero=bool(exponent < 0)), exponent)
+        return self.algebra.assemble(self._nonnegative_factors(base, nonzero=bool(exponent < 0)), exponent)
 
     def log(self, expr: Expr, kind: Kind = Kind.LOG) -> Expr:
         """log(a b) = log a + log b for positive factors, and log(exp a) = a.
@@ -171,7 +189,7 @@ class Functions:
         if kind is Kind.LOG0 and expr == 0:
             return expr
         result = sp.S.Zero
-        for base, exponent in self._split(expr, nonzero=True).items():
+        for base, exponent in self._nonnegative_factors(expr, nonzero=True).items():
             if base.is_Symbol and self.algebra.atoms[base].kind is Kind.EXP:
                 result += exponent * self.algebra.atoms[base].args[0]
             else:
@@ -190,18 +208,21 @@ class Functions:
         if base == 1 or (base == 0 and self.algebra.signs.of(exponent) == POSITIVE):
             return base
         counted = [term.as_coeff_Mul() for term in terms(exponent)]
-        may_fall = any(count < 0 or -1 in self.algebra.signs.of(unit) for count, unit in counted)
+        may_be_negative = any(count < 0 or -1 in self.algebra.signs.of(unit) for count, unit in counted)
         if (
             base == 0
             or not self.algebra.is_whole(exponent)
-            or (may_fall and 0 in self.algebra.signs.of(base))
+            or (may_be_negative and 0 in self.algebra.signs.of(base))
         ):
             return self.algebra.atom(Atom(Kind.POWER, args=(self.algebra.cancel(base), exponent)))
         return self.algebra.multiply(
-            *(self.algebra.raised(self._by_factors(base, unit), int(count)) for count, unit in counted)
+            *(
+                self.algebra.raised(self._whole_power_by_factors(base, unit), int(count))
+                for count, unit in counted
+            )
         )
 
-    def _by_factors(self, base: Expr, exponent: Expr) -> Expr:
+    def _whole_power_by_factors(self, base: Expr, exponent: Expr) -> Expr:
         """(x y)**k = x**k y**k for a whole k, where both are defined, and x**k = exp(k log x) where x > 0."""
         if exponent == 1:
             return base
@@ -219,10 +240,8 @@ class Functions:
                     result, self.algebra.atom(Atom(Kind.POWER, args=(self.power(factor, count), exponent)))
                 )
         if self.algebra.signs.of(positive) == NEGATIVE:
-            positive, alternating = (
-                -positive,
-                Atom(Kind.POWER, args=(sp.S.NegativeOne, exponent), square=sp.S.One),
-            )
+            positive = -positive
+            alternating = Atom(Kind.POWER, args=(sp.S.NegativeOne, exponent), square=sp.S.One)
             result = self.algebra.multiply(result, self.algebra.symbol(alternating))
         if self.algebra.signs.of(positive) != POSITIVE:
             return self.algebra.atom(Atom(Kind.POWER, args=(self.algebra.cancel(base), exponent)))

@@ -1,4 +1,4 @@
-"""A number built from fractions and roots is zero if it is closer to zero than any other such can be."""
+"""Decide whether a number built from fractions and roots is exactly zero, by a root separation bound."""
 
 import math
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from sympy import Expr, Symbol
 from ...errors import NotApplicable, Undecided
 from ...intervals import Evaluator, sign
 
-_MAX_BITS = 20_000
+_MAX_BITS = 20_000  # the finest separation bound that is worth testing
 
 
 def is_zero(expr: Expr, values: Mapping[Symbol, Expr]) -> bool:
@@ -25,7 +25,8 @@ def is_zero(expr: Expr, values: Mapping[Symbol, Expr]) -> bool:
         bits = bottom + top * (math.prod(degrees.values()) - 1) + 1
         if bits > _MAX_BITS:
             return False
-        value = Evaluator(values, 1024 * (2 + (bits + top) // 512))
+        precision = 1024 * (2 + (bits + top) // 512)  # over twice what is needed, in steps of 1024 bits
+        value = Evaluator(values, precision)
         return sign(value.add(abs(value(expr)), -Fraction(1, 2**bits))) == {-1}
     except Undecided:
         return False
@@ -43,8 +44,10 @@ def _heights(expr: Expr, values: Mapping[Symbol, Expr], degrees: dict[Expr, int]
     if expr.is_Pow:  # the q-th root of U / L is that of U L^(q - 1), over L
         p, q = sp.fraction(expr.exp)
         degrees[expr.base] = math.lcm(degrees.get(expr.base, 1), int(q))
-        root = max(tops[0], bottoms[0]), bottoms[0]
-        return (int(p) * root[0], int(p) * root[1]) if p > 0 else (int(-p) * root[1], int(-p) * root[0])
+        top, bottom = max(tops[0], bottoms[0]), bottoms[0]
+        if p < 0:
+            top, bottom = bottom, top
+        return abs(int(p)) * top, abs(int(p)) * bottom
     if expr.is_Mul:
         return sum(tops), sum(bottoms)
     return max(tops) + sum(bottoms) + len(tops).bit_length(), sum(bottoms)

@@ -29,33 +29,36 @@ from .algebra import Algebra
 from .terms import Atom, Kind, ordered, powers
 
 
-def tree(algebra: Algebra, expr: Expr, indices: Sequence[Node] = ()) -> Node:
-    """A tree that equals `expr` wherever the tree is defined. Sums are over `indices` while they last."""
-    return _Reader(algebra, [OUTCOME, *indices]).polynomial(expr, {i: i for i in algebra.free(expr)})
+def to_tree(algebra: Algebra, expr: Expr, indices: Sequence[Node] = ()) -> Node:
+    """A tree that equals `expr` wherever the tree is defined. Its sums use `indices` where they can."""
+    names = {index: index for index in algebra.free(expr)}
+    return _TreeBuilder(algebra, [OUTCOME, *indices]).polynomial(expr, names)
 
 
-class _Reader:
-    """`names` maps each index in scope to the index that stands for it in the tree."""
+class _TreeBuilder:
+    """Builds a tree from a normal form. `names` maps each index in scope to its name in the tree."""
 
     def __init__(self, algebra: Algebra, indices: Sequence[Node]) -> None:
         self.algebra, self.indices = algebra, indices
 
     def polynomial(self, expr: Expr, names: dict[Node, Node]) -> Node:
         """A sum of terms, with the negative ones last."""
-        return add(
-            *sorted((self.term(term, names) for term in ordered(expr)[::-1]), key=lambda t: t.op is Op.NEG)
-        )
+        trees = [self.term(term, names) for term in reversed(ordered(expr))]
+        return add(*sorted(trees, key=lambda tree: tree.op is Op.NEG))
 
     def term(self, term: Expr, names: dict[Node, Node]) -> Node:
-        """A product over a product."""
+        """One term, as a numerator over a denominator."""
         number = term.as_coeff_Mul()[0]
-        above, below = ([num(abs(n))] if abs(n) != 1 else [] for n in (number.p, number.q))
+        numerator = [] if abs(number.p) == 1 else [num(abs(number.p))]
+        denominator = [] if number.q == 1 else [num(number.q)]
         for symbol, exponent in sorted(powers(term).items(), key=lambda pair: len(pair[0].name)):
-            (above if exponent > 0 else below).append(
-                self.power(self.algebra.atoms[symbol], abs(exponent), names)
-            )
-        size = div(mul(*above), mul(*below)) if below else mul(*above)
-        return neg(size) if number < 0 else size
+            factor = self.power(self.algebra.atoms[symbol], abs(exponent), names)
+            if exponent > 0:
+                numerator.append(factor)
+            else:
+                denominator.append(factor)
+        magnitude = div(mul(*numerator), mul(*denominator)) if denominator else mul(*numerator)
+        return neg(magnitude) if number < 0 else magnitude
 
     def power(self, atom: Atom, exponent: Rational, names: dict[Node, Node]) -> Node:
         """A power of one atom."""

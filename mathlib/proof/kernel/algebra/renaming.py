@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 class Renamer:
-    """What holds for all values of an index holds at another index of the same range, and at 1."""
+    """Replaces free indices by other subscripts. With no replacement, it renormalises under new rules.
+
+    What holds for all values of an index holds at another index of the same range, and at 1.
+    """
 
     def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
@@ -24,7 +27,7 @@ class Renamer:
         self._pending: set[Symbol] = set()
 
     def forget(self) -> None:
-        """Call this when a new rule changes what is normal."""
+        """Clear the cache. Call this when a new rule changes the normal form."""
         self._done.clear()
 
     @staticmethod
@@ -35,23 +38,25 @@ class Renamer:
         return (dict(zip(indices, chosen, strict=True)) for chosen in product(*choices))
 
     def __call__(self, expr: Expr, renaming: Renaming) -> Expr:
-        """Rename all at once."""
+        """Make all the replacements at once, and return the result in normal form."""
         if expr.is_Symbol:
             free = self.algebra.atoms[expr].free
             renaming = {old: new for old, new in renaming.items() if old.free <= free}
         changes = {old: new for old, new in renaming.items() if old != new}
         key = (expr, frozenset(changes.items()))
-        if key not in self._done:
+        result = self._done.get(key)
+        if result is None:
             if expr in self._pending and not changes:
                 return expr  # rebuilding an atom has led back to it
-            self._done[key] = self._atom(expr, changes) if expr.is_Symbol else self._polynomial(expr, changes)
-        return self._done[key]
+            result = self._atom(expr, changes) if expr.is_Symbol else self._polynomial(expr, changes)
+            self._done[key] = result
+        return result
 
     def subscript(self, index: Node, renaming: Renaming) -> Node:
         """Rename one subscript, or the indices within it."""
         if index in renaming or index.op is not Op.PLACE:
             return renaming.get(index, index)
-        return self.algebra.switching.place(self(self.algebra.places[index], renaming), index.size)
+        return self.algebra.discrete.place(self(self.algebra.places[index], renaming), index.size)
 
     def _polynomial(self, expr: Expr, renaming: Renaming) -> Expr:
         """Rename each atom of each term."""
@@ -76,7 +81,7 @@ class Renamer:
         """The normal form of an atom whose parts have been renamed."""
         algebra, atom = self.algebra, self.algebra.atoms[symbol]
         if atom.kind is Kind.SUM:
-            return algebra.sums.total(*algebra.sums.opened(atom, renaming))
+            return algebra.sums.total(*algebra.sums.renamed_body(atom, renaming))
         args = tuple(self(arg, renaming) for arg in atom.args)
         indices = tuple(self.subscript(index, renaming) for index in atom.indices)
         return algebra.rebuilt(atom._replace(args=args, indices=indices))

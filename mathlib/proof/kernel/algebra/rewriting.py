@@ -17,51 +17,56 @@ if TYPE_CHECKING:
 
 
 class Equations:
-    """Equals may replace equals. An atom is solved for if its slope is never 0 and it has every index."""
+    """Turns equations into rules that replace an atom by its value.
+
+    An equation is solved for an atom if it is linear in that atom, the coefficient is never 0, and the atom
+    has all of the equation's free indices.
+    """
 
     def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
         self.values: dict[Symbol, Expr] = {}  # each atom equals its value, for all values of its indices
-        self._aside: set[Symbol] = set()
+        self._suspended: set[Symbol] = set()
         self._symmetric: dict[str, list[int]] = {}  # the two places at which an array's indices may swap
 
     def rewritten(self, symbol: Symbol) -> Expr:
         """The atom, or what a hypothesis says that it equals."""
         algebra, atom = self.algebra, self.algebra.atoms[symbol]
         if atom.kind is Kind.VAR and atom.name in self._symmetric:
-            indices, (a, b) = list(atom.indices), self._symmetric[atom.name]
+            indices = list(atom.indices)
+            a, b = self._symmetric[atom.name]
             indices[a], indices[b] = sorted([indices[a], indices[b]], key=lambda i: (i.name, i.value))
             symbol = algebra.symbol(atom._replace(indices=tuple(indices)))
         for pattern, value in self.values.items():
             other = algebra.atoms[pattern]
             if (other.kind, other.name, len(other.indices)) != (atom.kind, atom.name, len(atom.indices)):
                 continue
-            if pattern not in self._aside and (renaming := self._match(pattern, symbol)) is not None:
-                with self._without(pattern):
+            if pattern not in self._suspended and (renaming := self._match(pattern, symbol)) is not None:
+                with self._suspending(pattern):
                     return algebra.rename(value, renaming)
         return symbol
 
     def _match(self, pattern: Symbol, symbol: Symbol) -> Renaming | None:
         """The values of a pattern's indices that make it this atom, if there are any."""
         general, free = self.algebra.atoms[pattern], self.algebra.subscripts(symbol)
-        with self._without(pattern):
+        with self._suspending(pattern):
             renamings = self.algebra.rename.instances(general.free, free)
-            return next((r for r in renamings if self._spelt_with(general, r) == symbol), None)
+            return next((r for r in renamings if self._renamed_only(general, r) == symbol), None)
 
     @contextmanager
-    def _without(self, pattern: Symbol) -> Iterator[None]:
+    def _suspending(self, pattern: Symbol) -> Iterator[None]:
         """Set a rule aside while it is being matched or applied, so that it cannot lead back to itself."""
-        self._aside.add(pattern)
+        self._suspended.add(pattern)
         try:
             yield
         finally:
-            self._aside.discard(pattern)
+            self._suspended.discard(pattern)
 
-    def _spelt_with(self, atom: Atom, renaming: Renaming) -> Expr:
+    def _renamed_only(self, atom: Atom, renaming: Renaming) -> Expr:
         """The atom with its indices renamed, and not rewritten."""
         algebra = self.algebra
         if atom.kind is Kind.SUM:
-            return algebra.sums.named(*algebra.sums.opened(atom, renaming))
+            return algebra.sums.as_atom(*algebra.sums.renamed_body(atom, renaming))
         args = tuple(algebra.rename(arg, renaming) for arg in atom.args)
         indices = tuple(algebra.rename.subscript(index, renaming) for index in atom.indices)
         return algebra.symbol(atom._replace(args=args, indices=indices) if renaming else atom)
@@ -93,42 +98,45 @@ class Equations:
 
         def preference(symbol: Symbol) -> tuple[bool, bool, int, int]:
             atom = algebra.atoms[symbol]
-            keeps_its_sort = not algebra.is_whole(symbol) or algebra.is_whole(expr)
-            return atom.kind is Kind.SUM, keeps_its_sort, latest.get(atom.name, -1), len(symbol.name)
+            loses_no_sort = not algebra.is_whole(symbol) or algebra.is_whole(expr)
+            return atom.kind is Kind.SUM, loses_no_sort, latest.get(atom.name, -1), len(symbol.name)
 
         for symbol in sorted(symbols(expr), key=preference)[::-1]:
             atom = algebra.atoms[symbol]
-            having = [term for term in terms(expr) if symbol in term.free_symbols]
-            if atom.kind not in (Kind.SUM, Kind.VAR, Kind.LOG) or any(powers(t)[symbol] != 1 for t in having):
+            containing = [term for term in terms(expr) if symbol in term.free_symbols]
+            if atom.kind not in (Kind.SUM, Kind.VAR, Kind.LOG) or any(
+                powers(t)[symbol] != 1 for t in containing
+            ):
                 continue
-            slope, rest = sp.Add(*(term / symbol for term in having)), expr - sp.Add(*having)
-            others = [*algebra.inside(slope), *algebra.inside(rest)]
-            circular = atom in others or any(
-                atom.kind is o.kind is Kind.VAR and o.name == atom.name and (o.free or atom.free)
-                for o in others
-            )
-            if not circular and algebra.free(expr) <= atom.free and 0 not in algebra.signs.of(slope):
-                known = algebra.signs.of(symbol)
-                self.values[symbol] = algebra.multiply(-rest, algebra.raised(slope, -1))
-                stale = self._withdraw(atom)
-                algebra.rename.forget()
-                algebra.signs.assume(symbol, known)
-                for equation in stale:
-                    self.assume_zero(algebra.rename(equation, {}))
-                algebra.signs.refresh()
+            slope, rest = sp.Add(*(term / symbol for term in containing)), expr - sp.Add(*containing)
+            if _is_circular(atom, [*algebra.inside(slope), *algebra.inside(rest)]):
+                continue
+            if algebra.free(expr) <= atom.free and 0 not in algebra.signs.of(slope):
+                self._add_rule(symbol, slope, rest)
                 return True
         return False
 
+    def _add_rule(self, symbol: Symbol, slope: Expr, rest: Expr) -> None:
+        """Record the solution of slope × symbol + rest = 0, and restate what was known in its light."""
+        algebra = self.algebra
+        sign = algebra.signs.of(symbol)
+        self.values[symbol] = algebra.multiply(-rest, algebra.raised(slope, -1))
+        stale = self._withdraw(algebra.atoms[symbol])
+        algebra.rename.forget()
+        algebra.signs.assume(symbol, sign)
+        for equation in stale:
+            self.assume_zero(algebra.rename(equation, {}))
+        algebra.signs.refresh()
+
     def _withdraw(self, solved: Atom) -> list[Expr]:
         """Take back, as equations, the rules for sums that mention a variable which now has a value."""
-        algebra, equations = self.algebra, []
-        for pattern, value in list(self.values.items()) if solved.kind is Kind.VAR else ():
+        if solved.kind is not Kind.VAR or len(solved.free) != len(solved.indices):
+            return []
+        algebra = self.algebra
+        equations = []
+        for pattern, value in list(self.values.items()):
             names = {atom.name for atom in algebra.inside(pattern - value) if atom.kind is Kind.VAR}
-            if (
-                algebra.atoms[pattern].kind is Kind.SUM
-                and solved.name in names
-                and len(solved.free) == len(solved.indices)
-            ):
+            if algebra.atoms[pattern].kind is Kind.SUM and solved.name in names:
                 equations.append(pattern - self.values.pop(pattern))
         return equations
 
@@ -155,19 +163,30 @@ class Equations:
         if not same or not _is_general(one) or not _is_general(other) or one.name in self._symmetric:
             return False
         places = [place for place, index in enumerate(one.indices) if index != other.indices[place]]
-        if len(places) == 2:
-            self._symmetric[one.name] = places
-            algebra.rename.forget()
-            algebra.signs.refresh()
-        return len(places) == 2
+        if len(places) != 2:
+            return False
+        self._symmetric[one.name] = places
+        algebra.rename.forget()
+        algebra.signs.refresh()
+        return True
 
     def bound_terms(self) -> None:
         """A sum that has been replaced by its value still bounds its terms: q[i] <= 1 in a distribution."""
         algebra = self.algebra
         for symbol, value in list(self.values.items()):
             if algebra.atoms[symbol].kind is Kind.SUM:
-                for part, sign in algebra.signs.parts(algebra.atoms[symbol]):
+                for part, sign in algebra.signs.partial_sums(algebra.atoms[symbol]):
                     algebra.signs.assume(value - part, sign)
+
+
+def _is_circular(atom: Atom, others: list[Atom]) -> bool:
+    """Whether a rule for this atom could apply again to its own value, which is made of the other atoms."""
+    if atom in others:
+        return True
+    if atom.kind is not Kind.VAR:
+        return False
+    same_array = [other for other in others if other.kind is Kind.VAR and other.name == atom.name]
+    return any(other.free or atom.free for other in same_array)
 
 
 def _is_general(atom: Atom) -> bool:

@@ -6,12 +6,26 @@ from functools import cache, reduce
 from sympy import Rational
 
 Sign = frozenset[int]
-ANY, NONZERO = frozenset({-1, 0, 1}), frozenset({-1, 1})
-POSITIVE, NONNEGATIVE, NONPOSITIVE = frozenset({1}), frozenset({0, 1}), frozenset({-1, 0})
-NEGATIVE, ZERO_SIGN = frozenset({-1}), frozenset({0})
-DOMAINS = {"real": ANY, "integer": ANY, "positive": POSITIVE} | dict.fromkeys(
-    ["nonnegative", "indicator", "natural"], NONNEGATIVE
-)
+ANY = frozenset({-1, 0, 1})
+NONZERO = frozenset({-1, 1})
+POSITIVE = frozenset({1})
+NONNEGATIVE = frozenset({0, 1})
+NONPOSITIVE = frozenset({-1, 0})
+NEGATIVE = frozenset({-1})
+ZERO_SIGN = frozenset({0})
+DOMAINS = {
+    "real": ANY,
+    "integer": ANY,
+    "positive": POSITIVE,
+    "nonnegative": NONNEGATIVE,
+    "indicator": NONNEGATIVE,
+    "natural": NONNEGATIVE,
+}
+
+
+def narrowed(sign: Sign, other: Sign) -> Sign:
+    """The signs that both allow. If there are none, the hypotheses conflict, and the first is kept."""
+    return (sign & other) or sign
 
 
 def times(signs: Iterable[Sign]) -> Sign:
@@ -30,14 +44,16 @@ def plus(signs: Iterable[Sign]) -> Sign:
 
 @cache
 def _product(first: Sign, second: Sign) -> Sign:
-    """Each sign of one factor times each of the other."""
+    """The sign of a product of two factors."""
     return frozenset(a * b for a in first for b in second)
 
 
 @cache
 def _total(first: Sign, second: Sign) -> Sign:
-    """Terms of opposite signs can add up to anything."""
-    return frozenset().union(*(ANY if a * b < 0 else {a or b} for a in first for b in second))
+    """The sign of a sum of two terms. Terms of opposite signs can add up to anything."""
+    if -1 in _product(first, second):
+        return ANY
+    return frozenset(b if a == 0 else a for a in first for b in second)
 
 
 def minus(sign: Sign) -> Sign:
@@ -52,12 +68,15 @@ def summed(sign: Sign) -> Sign:
 
 def raised(sign: Sign, exponent: Rational) -> Sign:
     """The sign of a power that is known to be defined."""
-    if exponent == 0:
+    if exponent.p == 0:
         return POSITIVE
-    result = sign if exponent.is_Integer and exponent % 2 else frozenset(map(abs, sign))
-    return result - ZERO_SIGN or result if exponent < 0 else result
+    is_odd = exponent.q == 1 and exponent.p % 2 == 1
+    result = sign if is_odd else frozenset(map(abs, sign))
+    return narrowed(result, NONZERO) if exponent.p < 0 else result
 
 
 def of_number(number: Rational) -> Sign:
     """The sign of a fraction."""
-    return frozenset({(number.p > 0) - (number.p < 0)})
+    if number.p == 0:
+        return ZERO_SIGN
+    return POSITIVE if number.p > 0 else NEGATIVE

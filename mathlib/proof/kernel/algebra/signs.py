@@ -23,6 +23,7 @@ from .sign_sets import (
     ZERO_SIGN,
     Sign,
     minus,
+    narrowed,
     of_number,
     plus,
     raised,
@@ -35,11 +36,17 @@ if TYPE_CHECKING:
     from .algebra import Algebra
 
 _EVALUABLE = (Kind.EXP, Kind.LOG, Kind.ABS, Kind.SIN, Kind.COS)
-_MAX_HALF_TURNS = 64
+_MAX_HALF_TURNS = 64  # the sign of a sine is looked for at angles up to this multiple of π
+_MAX_QUADRATIC_TERMS = 12  # in a polynomial whose square is worth completing
+_MAX_LOGARITHMIC_TERMS = 4  # in a sum of logarithms that is worth exponentiating
 
 
 class Signs:
-    """Each argument below holds wherever the expression is defined, so their answers are intersected."""
+    """Works out the possible signs of a normal form, from its shape and from the assumed facts.
+
+    There are several methods. Each is valid wherever the expression is defined, so their answers are
+    intersected.
+    """
 
     def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
@@ -55,36 +62,38 @@ class Signs:
         settled = {base: own for base in factors if len(own := self.of(base)) == 1 and 0 not in own}
         core = self.algebra.assemble({base: e for base, e in factors.items() if base not in settled})
         scale = times([of_number(number), *(raised(own, factors[base]) for base, own in settled.items())])
-        for fact, own in [(expr, sign), (core, times([sign, scale]))] if number else []:
-            for pair in [(fact, own), (-fact, minus(own))]:
-                useful = pair[1] <= NONNEGATIVE or pair[1] == NONZERO
-                if useful and pair not in self.facts and not fact.is_Rational:
-                    self.facts.append(pair)
+        if number != 0:
+            self._record(expr, sign)
+            self._record(core, times([sign, scale]))
         self._known.clear()
         if 0 not in sign and list(factors.values()) != [1]:  # no factor of a nonzero product is zero
             for base in [base for base, e in factors.items() if e > 0 and 0 in self.of(base)]:
                 self.assume(base, self.of(base) - ZERO_SIGN or NONZERO)
-        if sign in (POSITIVE, NEGATIVE) and self.algebra.is_whole(
-            expr
-        ):  # above 0, a whole number is at least 1
-            self.assume(expr - min(sign), sign | ZERO_SIGN)
-        self._assume_both_ways(expr, sign)
+        if sign in (POSITIVE, NEGATIVE) and self.algebra.is_whole(expr):
+            # A positive whole number is at least 1, and a negative one at most -1.
+            (nearest,) = sign
+            self.assume(expr - nearest, sign | ZERO_SIGN)
+        self._assume_without_absolute(expr, sign)
 
-    def _assume_both_ways(self, expr: Expr, sign: Sign) -> None:
-        """What is at least |u| is at least u and at least -u."""
-        for term in terms(expr) if sign <= NONNEGATIVE or sign <= NONPOSITIVE else ():
+    def _record(self, expr: Expr, sign: Sign) -> None:
+        """Store a fact in the form "is not negative" or "is not zero", negating it if need be."""
+        if expr.is_Rational:
+            return
+        for fact, own in [(expr, sign), (-expr, minus(sign))]:
+            if (own <= NONNEGATIVE or own == NONZERO) and (fact, own) not in self.facts:
+                self.facts.append((fact, own))
+
+    def _assume_without_absolute(self, expr: Expr, sign: Sign) -> None:
+        """From a ≥ |u|, assume a ≥ u and a ≥ -u too."""
+        if sign == ZERO_SIGN or not (sign <= NONNEGATIVE or sign <= NONPOSITIVE):
+            return
+        for term in terms(expr):
             number, rest = term.as_coeff_Mul()
             atom = self.algebra.atoms.get(rest)
-            if (
-                atom
-                and atom.kind is Kind.ABS
-                and times([of_number(number), sign]) <= NONPOSITIVE
-                and sign != ZERO_SIGN
-            ):
+            if atom and atom.kind is Kind.ABS and times([of_number(number), sign]) <= NONPOSITIVE:
+                new_sign = plus([sign, minus(of_number(number)) | ZERO_SIGN])
                 for inside in (atom.args[0], -atom.args[0]):
-                    self.assume(
-                        expr - term + number * inside, plus([sign, minus(of_number(number)) | ZERO_SIGN])
-                    )
+                    self.assume(expr - term + number * inside, new_sign)
 
     def refresh(self) -> None:
         """Restate the facts after a new rewriting rule."""
@@ -97,22 +106,25 @@ class Signs:
         """The signs that an expression can take. Nothing is known of one that may be complex."""
         if expr.is_Rational:
             return of_number(expr)
-        if expr not in self._known:
-            if self.algebra.imaginary in expr.free_symbols:
-                return ANY
-            self._known[expr] = ANY  # a question that leads back to itself gets no answer
-            sign = ANY
-            for found in self._arguments(expr):
-                self._known[expr] = sign = sign & found or sign
-                if len(sign) == 1:
-                    break
+        if (known := self._known.get(expr)) is not None:
+            return known
+        if self.algebra.imaginary in symbols(expr):
+            return ANY
+        self._known[expr] = ANY  # a question that leads back to itself gets no answer
+        sign = ANY
+        for found in self._deductions(expr):
+            sign = narrowed(sign, found)
+            self._known[expr] = sign
+            if len(sign) == 1:
+                break
         return self._known.get(expr, ANY)
 
-    def _arguments(self, expr: Expr) -> Iterator[Sign]:
-        """Independent arguments, cheapest first."""
+    def _deductions(self, expr: Expr) -> Iterator[Sign]:
+        """Yield what each method can tell about the sign, cheapest method first."""
         yield self._of_atom(self.algebra.atoms[expr]) if expr.is_Symbol else self._termwise(expr)
         if (values := self._constants(expr)) is not None:
-            yield (sign := frozenset(constant_sign(expr, values)))
+            sign = frozenset(constant_sign(expr, values))
+            yield sign
             yield ZERO_SIGN if 0 in sign and radicals.is_zero(expr, values) else ANY
         if expr.is_Add:
             number, factors = self.algebra.factor(expr)
@@ -128,34 +140,35 @@ class Signs:
             yield self._between_ends(expr)
 
     def _termwise(self, expr: Expr) -> Sign:
-        """A sum of terms of one sign has that sign."""
-        return plus(
-            times(
-                [
-                    of_number(term.as_coeff_Mul()[0]),
-                    *(raised(self.of(s), e) for s, e in powers(term).items()),
-                ]
-            )
-            for term in terms(expr)
-        )
+        """The sign of a sum, from the signs of its terms."""
+        return plus(map(self._of_term, terms(expr)))
+
+    def _of_term(self, term: Expr) -> Sign:
+        """The sign of one term, from the signs of its coefficient and its atoms."""
+        factors = [raised(self.of(symbol), exponent) for symbol, exponent in powers(term).items()]
+        return times([of_number(term.as_coeff_Mul()[0]), *factors])
 
     def _by_coefficients(self, expr: Expr) -> Sign:
         """Term by term, once terms that differ by a constant factor are collected: (π - 3) x."""
         constant = {symbol for symbol in symbols(expr) if self._constants(symbol) is not None}
-        collected: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
-        for term in terms(expr) if constant else ():
-            rest = monomial({s: e for s, e in powers(term).items() if s not in constant})
-            collected[rest] += term / rest
-        if len(collected) < 2:
+        if not constant:
             return ANY
-        return plus(times([self.of(number), self._termwise(rest)]) for rest, number in collected.items())
+        coefficients: dict[Expr, Expr] = defaultdict(lambda: sp.S.Zero)
+        for term in terms(expr):
+            rest = monomial({s: e for s, e in powers(term).items() if s not in constant})
+            coefficients[rest] += term / rest
+        if len(coefficients) < 2:
+            return ANY
+        return plus(times([self.of(number), self._termwise(rest)]) for rest, number in coefficients.items())
 
     def _between_ends(self, expr: Expr) -> Sign:
-        """If 0 <= t <= 1, then (1 - t) a + t b lies between a and b."""
+        """The sign of an expression that is linear in some t with 0 ≤ t ≤ 1, from its values at both ends."""
         if any(self.algebra.atoms[symbol].kind in (Kind.LOG, Kind.LOG0) for symbol in symbols(expr)):
             return ANY  # it is seldom settled this way, and the search is long
-        capped = {1 - fact for fact, sign in self.facts if sign <= NONNEGATIVE and len(terms(fact)) == 2}
-        for t in (symbol for symbol in symbols(expr) if symbol in capped and self.of(symbol) <= NONNEGATIVE):
+        at_most_one = {1 - fact for fact, sign in self.facts if sign <= NONNEGATIVE and len(terms(fact)) == 2}
+        for t in (
+            symbol for symbol in symbols(expr) if symbol in at_most_one and self.of(symbol) <= NONNEGATIVE
+        ):
             if all(powers(term).get(t, 1) == 1 for term in terms(expr)):
                 start = self.of(expr.xreplace({t: sp.S.Zero}))
                 return ANY if start == ANY else summed(start | self.of(expr.xreplace({t: sp.S.One})))
@@ -167,8 +180,10 @@ class Signs:
         for atom in self.algebra.inside(expr):
             if atom.kind in _EVALUABLE:
                 value = getattr(sp, atom.kind.value)(*atom.args, evaluate=False)
-            elif atom.kind is Kind.GROUP or (atom.kind, atom.name) == (Kind.CONST, "pi"):
-                value = atom.args[0] if atom.args else sp.pi
+            elif atom.kind is Kind.GROUP:
+                value = atom.args[0]
+            elif atom.kind is Kind.CONST and atom.name == "pi":
+                value = sp.pi
             else:
                 return None
             values[self.algebra.symbol(atom)] = value
@@ -192,9 +207,12 @@ class Signs:
             case Kind.LOG0:
                 return self.of(atom.args[0] - 1) | ZERO_SIGN
             case Kind.POWER:  # a whole power, which may be the zeroth
-                return times([self.of(atom.args[0]) | POSITIVE] * 2)
-            case Kind.SIN | Kind.COS:
-                return self._of_sine(atom.args[0] + (self.algebra.pi / 2 if atom.kind is Kind.COS else 0))
+                factor = self.of(atom.args[0]) | POSITIVE
+                return times([factor, factor])
+            case Kind.SIN:
+                return self._of_sine(atom.args[0])
+            case Kind.COS:
+                return self._of_sine(atom.args[0] + self.algebra.pi / 2)
             case Kind.SUM:
                 return self._of_sum(atom)
         assert_never(atom.kind)
@@ -224,27 +242,38 @@ class Signs:
 
     def _facts_about(self, expr: Expr) -> Iterator[tuple[Expr, Sign]]:
         """Facts that share an atom with the expression: hypotheses, and the bounds on each kind of atom."""
-        algebra, free, present = self.algebra, self.algebra.subscripts(expr), expr.free_symbols
+        algebra = self.algebra
+        free = algebra.subscripts(expr)
+        present = set(symbols(expr))
         for fact, sign in self.facts:
             for renaming in algebra.rename.instances(algebra.free(fact), self._worth_trying(fact, free)):
                 instance = algebra.rename(fact, renaming) if renaming else fact
                 if not present.isdisjoint(symbols(instance)):
                     yield instance, sign
-        for symbol in symbols(expr) if expr.is_Add else []:
-            atom = algebra.atoms[symbol]
-            if atom.kind in (Kind.SIZE, Kind.INDEX):
-                yield symbol - 1, NONNEGATIVE
-                yield from ((algebra.size(index.size) - symbol, NONNEGATIVE) for index in atom.indices)
-            elif atom.binary:
-                yield 1 - symbol, NONNEGATIVE
-            elif atom.kind in (Kind.SIN, Kind.COS):
-                yield from [(1 - symbol, NONNEGATIVE), (1 + symbol, NONNEGATIVE)]
-            elif atom.kind is Kind.ABS:
-                yield from [(symbol - atom.args[0], NONNEGATIVE), (symbol + atom.args[0], NONNEGATIVE)]
-            elif atom.kind is Kind.SUM:
-                for part, sign in self.parts(atom):
-                    for renaming in algebra.rename.instances(algebra.free(part) - atom.free, free):
-                        yield symbol - algebra.rename(part, renaming), sign
+        if expr.is_Add:
+            for symbol in symbols(expr):
+                yield from self._bounds_on(symbol, free)
+
+    def _bounds_on(self, symbol: Symbol, subscripts: frozenset[Node]) -> Iterator[tuple[Expr, Sign]]:
+        """The bounds that an atom has by its kind, as facts. A sum bounds its terms at these subscripts."""
+        algebra = self.algebra
+        atom = algebra.atoms[symbol]
+        if atom.kind in (Kind.SIZE, Kind.INDEX):
+            yield symbol - 1, NONNEGATIVE
+            for index in atom.indices:
+                yield algebra.size(index.size) - symbol, NONNEGATIVE
+        elif atom.binary:
+            yield 1 - symbol, NONNEGATIVE
+        elif atom.kind in (Kind.SIN, Kind.COS):
+            yield 1 - symbol, NONNEGATIVE
+            yield 1 + symbol, NONNEGATIVE
+        elif atom.kind is Kind.ABS:
+            yield symbol - atom.args[0], NONNEGATIVE
+            yield symbol + atom.args[0], NONNEGATIVE
+        elif atom.kind is Kind.SUM:
+            for part, sign in self.partial_sums(atom):
+                for renaming in algebra.rename.instances(algebra.free(part) - atom.free, subscripts):
+                    yield symbol - algebra.rename(part, renaming), sign
 
     def _worth_trying(self, fact: Expr, subscripts: frozenset[Node]) -> frozenset[Node]:
         """The subscripts at which to take a fact.
@@ -258,9 +287,10 @@ class Signs:
             each for each in subscripts if each.op is Op.INDEX or each in self.algebra.written_places
         )
 
-    def parts(self, atom: Atom) -> Iterator[tuple[Expr, Sign]]:
+    def partial_sums(self, atom: Atom) -> Iterator[tuple[Expr, Sign]]:
         """If no term of a sum is negative: each term or partial sum, and the sign of what it leaves out."""
-        algebra, (body,) = self.algebra, atom.args
+        algebra = self.algebra
+        (body,) = atom.args
         if not self.of(body) <= NONNEGATIVE:
             return
         for count in range(len(atom.indices)):
@@ -272,10 +302,10 @@ class Signs:
     def _from_facts(self, expr: Expr, depth: int = 2) -> Sign:
         """Look for expr = multiple * fact + rest, where neither the multiple nor the rest is negative."""
         # The multiple is chosen to cancel the first term that may be negative.
-        targets = [term for term in ordered(expr) if not self._termwise(term) <= NONNEGATIVE][:1] or ordered(
-            expr
-        )
-        best, length = ANY, len(terms(expr))
+        may_be_negative = [term for term in ordered(expr) if not self._termwise(term) <= NONNEGATIVE]
+        targets = may_be_negative[:1] if may_be_negative else ordered(expr)
+        length = len(terms(expr))
+        best = ANY
         for fact, sign in self._facts_about(expr):
             for multiple in dict.fromkeys(target / part for target in targets for part in ordered(fact)):
                 # Dividing two terms may have put an atom that can be zero into a denominator.
@@ -298,7 +328,9 @@ class Signs:
 
     def _quadratic(self, expr: Expr) -> Sign:
         """Complete the square: 4a(ax² + bx + c) = (2ax + b)² + 4ac - b²."""
-        for symbol in symbols(expr) if len(terms(expr)) <= 12 else []:
+        if len(terms(expr)) > _MAX_QUADRATIC_TERMS:
+            return ANY
+        for symbol in symbols(expr):
             parts = [sp.S.Zero] * 3
             degrees = [powers(term).get(symbol, sp.S.Zero) for term in terms(expr)]
             if 2 not in degrees or not set(degrees) <= {0, 1, 2}:
@@ -326,6 +358,6 @@ class Signs:
         logs = [
             number for number, rest in parts if rest.is_Symbol and self.algebra.atoms[rest].kind is Kind.LOG
         ]
-        if logs and len(parts) <= 4 and all(abs(number) == 1 for number in logs):
+        if logs and len(parts) <= _MAX_LOGARITHMIC_TERMS and all(abs(number) == 1 for number in logs):
             return self.of(self.algebra.functions.exp(expr) - 1)
         return ANY

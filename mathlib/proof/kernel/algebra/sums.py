@@ -1,7 +1,7 @@
 """The normal form of a sum over ranges of unknown length."""
 
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 from typing import TYPE_CHECKING
 
 import sympy as sp
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .algebra import Algebra
 
 
-def _unused(indices: list[Node], taken: frozenset[Node]) -> list[Node]:
+def _standard_indices(indices: list[Node], taken: frozenset[Node]) -> list[Node]:
     """For each index, the first name of its range that is not taken."""
     found: list[Node] = []
     for index in indices:
@@ -28,62 +28,66 @@ def _unused(indices: list[Node], taken: frozenset[Node]) -> list[Node]:
 
 
 class Sums:
-    """Each sum atom holds one product whose factors are all tied together by its bound indices."""
+    """Brings sums to normal form. A sum that cannot be simplified or split becomes an atom.
+
+    The body of such an atom is one product, whose factors are all linked through the bound indices.
+    """
 
     def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
         self._reduced = cache(self._reduce)
 
-    def opened(self, atom: Atom, renaming: Renaming, avoid: Bound = frozenset()) -> tuple[Expr, Bound]:
+    def renamed_body(self, atom: Atom, renaming: Renaming, avoid: Bound = frozenset()) -> tuple[Expr, Bound]:
         """The body of a sum with its free indices renamed, and bound indices that capture none of them."""
-        inner = _unused(
-            list(atom.indices),
-            avoid.union(
-                *(renaming.get(index, index).free for index in atom.free),
-                *(i.free for pair in renaming.items() if pair[0].op is Op.PLACE for i in pair),
-            ),
-        )
+        taken = set(avoid)
+        for index in atom.free:
+            taken |= renaming.get(index, index).free
+        for old, new in renaming.items():
+            if old.op is Op.PLACE:
+                taken |= old.free | new.free
+        inner = _standard_indices(list(atom.indices), frozenset(taken))
         body = self.algebra.rename(atom.args[0], {**renaming, **dict(zip(atom.indices, inner, strict=True))})
         return body, frozenset(inner)
 
-    def named(self, body: Expr, bound: Bound) -> Expr:
-        """The sum as one atom, under whichever naming of its indices is first in the alphabet."""
-        ranges = sorted({str(index.size) for index in bound})
-        groups = [[index for index in by_name(bound) if index.size == size] for size in ranges]
-        names = _unused([index for group in groups for index in group], self.algebra.free(body) - bound)
-        orders = (
-            tuple(index for group in order for index in group)
-            for order in product(*map(permutations, groups))
-        )
-        renamings = [dict(zip(order, names, strict=True)) for order in orders]
+    def as_atom(self, body: Expr, bound: Bound) -> Expr:
+        """The sum as a multiple of one atom, with standard names for its bound indices.
+
+        Of the ways to assign those names, the one whose text is first in the alphabet is taken. So sums that
+        differ only in the names of their indices become the same atom.
+        """
+        algebra = self.algebra
+        names, renamings = self._namings(body, bound)
         # Under new names a step may turn round, so the rest of the body picks them and the sum restarts.
-        switches = (
-            monomial(
-                {
-                    s: e
-                    for s, e in powers(body).items()
-                    if self.algebra.atoms[s].kind in (Kind.STEP, Kind.ZERO)
-                }
-            )
-            if not body.is_Add
-            else 1
-        )
-        if switches != 1:
-            texts = [
-                text(self.algebra.rename(body / switches, renaming).as_coeff_Mul()[1])
-                for renaming in renamings
-            ]
-            renamings = [
-                renaming for renaming, own in zip(renamings, texts, strict=True) if own == min(texts)
-            ]
-        spellings = [self.algebra.rename(body, renaming).as_coeff_Mul() for renaming in renamings]
-        if switches != 1 and all(rest.is_Add for _, rest in spellings):
-            return self.total(spellings[0][0] * spellings[0][1], frozenset(names))
-        spellings.sort(key=lambda spelling: (switches != 1 and spelling[1].is_Add, text(spelling[1])))
+        steps = self._step_factors(body)
+        has_steps = steps != 1
+        if has_steps:
+            texts = [text(algebra.rename(body / steps, renaming).as_coeff_Mul()[1]) for renaming in renamings]
+            first = min(texts)
+            renamings = [renaming for renaming, own in zip(renamings, texts, strict=True) if own == first]
+        spellings = [algebra.rename(body, renaming).as_coeff_Mul() for renaming in renamings]
+        if has_steps and all(rest.is_Add for _, rest in spellings):
+            number, rest = spellings[0]
+            return self.total(number * rest, frozenset(names))
+        spellings.sort(key=lambda spelling: (has_steps and spelling[1].is_Add, text(spelling[1])))
         number, best = spellings[0]
         if (-number, best) in spellings:  # swapping two indices changes the sign, so the sum is zero
             return sp.S.Zero
-        return number * self.algebra.symbol(Atom(Kind.SUM, args=(best,), indices=tuple(names)))
+        return number * algebra.symbol(Atom(Kind.SUM, args=(best,), indices=tuple(names)))
+
+    def _namings(self, body: Expr, bound: Bound) -> tuple[list[Node], list[Renaming]]:
+        """Standard names for the bound indices, and every way to assign them that keeps each range."""
+        ranges = sorted({str(index.size) for index in bound})
+        groups = [[index for index in by_name(bound) if index.size == size] for size in ranges]
+        names = _standard_indices(list(chain(*groups)), self.algebra.free(body) - bound)
+        orders = product(*map(permutations, groups))
+        return names, [dict(zip(chain(*order), names, strict=True)) for order in orders]
+
+    def _step_factors(self, body: Expr) -> Expr:
+        """The product of a term's steps and tests for zero. It is 1 if the body has several terms."""
+        if body.is_Add:
+            return sp.S.One
+        atoms = self.algebra.atoms
+        return monomial({s: e for s, e in powers(body).items() if atoms[s].kind in (Kind.STEP, Kind.ZERO)})
 
     def total(self, body: Expr, bound: Bound) -> Expr:
         """The sum of a body over these indices. Sums are finite, so they are linear and may be swapped."""
@@ -97,21 +101,27 @@ class Sums:
 
     def _of_term(self, term: Expr, bound: Bound) -> Expr:
         """The sum of one term: constants come out, a delta picks one term, and independent sums multiply."""
-        algebra, inside = self.algebra, self._involving(term, bound)
+        algebra = self.algebra
+        inside = self._involving(term, bound)
         for symbol in inside:
             atom = algebra.atoms[symbol]
-            for gone, kept in permutations(atom.indices) if atom.kind is Kind.DELTA else ():
+            if atom.kind is not Kind.DELTA:
+                continue
+            for gone, kept in permutations(atom.indices):
                 if gone in bound - kept.free:  # only one value of the bound index survives
                     return self.total(algebra.rename(term / symbol, {gone: kept}), bound - {gone})
         for symbol, exponent in inside.items():
             atom = algebra.atoms[symbol]
             if atom.kind is Kind.SUM and exponent >= 1 and exponent.is_Integer:  # merge a nested sum
-                body, inner = self.opened(atom, {}, algebra.free(term) | bound)
+                body, inner = self.renamed_body(atom, {}, algebra.free(term) | bound)
                 return self.total(algebra.multiply(term / symbol, body), bound | inner)
-        parts = [self._connected(monomial(self._involving(term, c)), c) for c in self._ties(term, bound)]
+        parts = [
+            self._of_connected(monomial(self._involving(term, c)), c)
+            for c in self._connected_groups(term, bound)
+        ]
         return algebra.multiply(term / monomial(inside), *parts)
 
-    def _ties(self, term: Expr, bound: Bound) -> list[Bound]:
+    def _connected_groups(self, term: Expr, bound: Bound) -> list[Bound]:
         """The bound indices, in groups that share no factor."""
         groups = [frozenset({index}) for index in by_name(bound)]
         for symbol in powers(term):
@@ -119,7 +129,7 @@ class Sums:
                 groups = [group for group in groups if group not in tied] + [frozenset().union(*tied)]
         return groups
 
-    def _connected(self, term: Expr, bound: Bound) -> Expr:
+    def _of_connected(self, term: Expr, bound: Bound) -> Expr:
         """A sum that does not factorise: a closed form, an inner sum that has a value, or an atom."""
         algebra = self.algebra
         if len(bound) == 1 and (total := closed_form(algebra, term, *bound)) is not None:
@@ -133,14 +143,14 @@ class Sums:
         for count in sorted(counts & set(range(len(bound)))):
             for first in map(frozenset, combinations(by_name(bound), count)):
                 inner = monomial(self._involving(term, first))
-                if len(self._ties(inner, first)) > 1:
+                if len(self._connected_groups(inner, first)) > 1:
                     continue
-                rest, plain = term / inner, self.named(inner, first)
+                rest, plain = term / inner, self.as_atom(inner, first)
                 result = algebra.multiply(rest, self._rewritten(plain))
                 cancels = plain.free_symbols & {s for s, e in powers(rest).items() if e < 0}
                 if cancels or self._partial_fractions(result, bound - first) != rest * plain:
                     return self.total(result, bound - first)
-        return self._rewritten(self.named(term, bound))
+        return self._rewritten(self.as_atom(term, bound))
 
     def _rewritten(self, named: Expr) -> Expr:
         """A multiple of a sum, with the value that a hypothesis gives it."""
@@ -149,7 +159,8 @@ class Sums:
 
     def _partial_fractions(self, body: Expr, bound: Bound) -> Expr:
         """Give each rational function one spelling as a sum of terms, so that t/(1 + t) is 1 - 1/(1 + t)."""
-        atoms, result = self.algebra.atoms, []
+        atoms = self.algebra.atoms
+        result = []
         for term in terms(body):
             own = powers(term)
             groups = tuple(
@@ -158,9 +169,11 @@ class Sums:
                 if atoms[s].kind is Kind.GROUP and e <= -1 and self._is_polynomial(atoms[s].args[0])
             )
             involved = {*groups, *(s for group in groups for s in atoms[group].args[0].free_symbols)}
-            whole = monomial({s: sp.Integer(int(e)) for s, e in own.items() if s in involved})
-            reduced = self._reduced(whole, groups) if groups else whole
-            result.append(term if reduced == whole else self.algebra.multiply(term / whole, reduced))
+            integral_part = monomial({s: sp.Integer(int(e)) for s, e in own.items() if s in involved})
+            reduced = self._reduced(integral_part, groups) if groups else integral_part
+            result.append(
+                term if reduced == integral_part else self.algebra.multiply(term / integral_part, reduced)
+            )
         return sp.Add(*result)
 
     def _is_polynomial(self, expr: Expr) -> bool:
@@ -169,7 +182,7 @@ class Sums:
         return all(e.is_Integer and e > 0 and self.algebra.atoms[s].kind is not Kind.GROUP for s, e in pairs)
 
     def _reduce(self, term: Expr, groups: tuple[Symbol, ...]) -> Expr:
-        """The remainder modulo the equations "denominator times its reciprocal is 1"."""
+        """Reduce a term modulo the equations "denominator × its reciprocal = 1", with a Gröbner basis."""
         atoms, own = self.algebra.atoms, powers(term)
         plain = list(symbols(sp.Mul(*(atoms[group].args[0] for group in groups))))
         plain.sort(key=lambda symbol: -len(atoms[symbol].free))

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy as sp
 from sympy import Expr, Rational, Symbol
@@ -28,6 +28,8 @@ Factors = dict[Expr, Rational]
 Renaming = Mapping[Node, Node]
 Bound = frozenset[Node]
 _MAX_DEGREE = 40  # beyond this, a polynomial is not worth factorising
+_MAX_FACTORED_SIZE = 1500  # nor is it if its terms times its atoms come to more than this
+_CACHE_SIZE = 2**14
 
 
 class Kind(Enum):
@@ -67,10 +69,11 @@ class Atom(NamedTuple):
 
 def terms(expr: Expr) -> tuple[Expr, ...]:
     """The terms of a polynomial; zero has none."""
-    return () if expr == 0 else sp.Add.make_args(expr)
+    parts = sp.Add.make_args(expr)
+    return () if len(parts) == 1 and parts[0] is sp.S.Zero else parts
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_CACHE_SIZE)
 def powers(term: Expr) -> Factors:
     """The atoms of one term, with their exponents, in order of name. The result is shared: only read it."""
     if term.is_Add:
@@ -84,37 +87,61 @@ def monomial(factors: Factors) -> Expr:
     return sp.Mul(*(base**exponent for base, exponent in factors.items()))
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=_CACHE_SIZE)
 def symbols(expr: Expr) -> tuple[Symbol, ...]:
     """The outermost atoms, in order of name."""
     return tuple(sorted(expr.free_symbols, key=lambda symbol: symbol.name))
 
 
-@lru_cache(maxsize=1 << 14)
-def _spelt(term: Expr) -> str:
+@lru_cache(maxsize=_CACHE_SIZE)
+def _monomial_text(term: Expr) -> str:
     """A term without its coefficient, as text."""
     return "*".join(s.name if e == 1 else f"{s.name}**({e})" for s, e in powers(term).items())
 
 
 def ordered(expr: Expr) -> list[Expr]:
     """The terms, in an order that is the same in every run."""
-    return sorted(terms(expr), key=_spelt, reverse=True)
+    return sorted(terms(expr), key=_monomial_text, reverse=True)
 
 
+@lru_cache(maxsize=_CACHE_SIZE)
 def text(expr: Expr) -> str:
-    """One spelling for each polynomial."""
-    parts = []
+    """The polynomial as text. Two polynomials have the same text only if they are equal."""
+    result = ""
     for term in ordered(expr):
-        number, rest = term.as_coeff_Mul()[0], _spelt(term)
-        size = "" if abs(number) == 1 and rest else str(abs(number)) + ("*" if rest else "")
-        parts.append((" - " if number < 0 else " + ") + size + rest)
-    joined = "".join(parts) or " + 0"
-    return joined[3:] if joined[1] == "+" else "-" + joined[3:]
+        number = term.as_coeff_Mul()[0]
+        if result:
+            result += " - " if number < 0 else " + "
+        elif number < 0:
+            result = "-"
+        atoms = _monomial_text(term)
+        if not atoms:
+            result += str(abs(number))
+        elif abs(number) == 1:
+            result += atoms
+        else:
+            result += f"{abs(number)}*{atoms}"
+    return result or "0"
 
 
 def leads_negative(expr: Expr) -> bool:
     """Whether the first term is negative, which chooses between a polynomial and its negation."""
     return expr != 0 and bool(ordered(expr)[0].as_coeff_Mul()[0] < 0)
+
+
+def _atom_name(atom: Atom) -> str:
+    """The name of an atom's symbol, which spells out its contents.
+
+    Only a variable has no round brackets and only a size has a #, so no name passes for another atom's.
+    """
+    subscripts = [f"{index.name}:{index.size}" if index.name else str(index.value) for index in atom.indices]
+    inside = ", ".join([*map(text, atom.args), *subscripts])
+    head = atom.name or atom.kind.value
+    if atom.kind is Kind.VAR:
+        return f"{head}[{inside}]" if inside else head
+    if atom.kind is Kind.SIZE:
+        return f"{atom.name}#({inside})"
+    return f"{head}({inside})"
 
 
 class Polynomials:
@@ -127,14 +154,11 @@ class Polynomials:
 
     def symbol(self, atom: Atom) -> Symbol:
         """The symbol of an atom. Two atoms share one only if they are equal."""
-        places = [f"{index.name}:{index.size}" if index.name else str(index.value) for index in atom.indices]
-        inside = ", ".join([*map(text, atom.args), *places])
-        head = f"{atom.name}#" if atom.kind is Kind.SIZE else atom.name or atom.kind.value
-        # Only a variable has no round brackets and only a size a #, so no name passes for another atom.
-        name = f"{head}({inside})" if atom.kind is not Kind.VAR else f"{head}[{inside}]" if inside else head
-        inner, own = self.free(*atom.args), frozenset().union(*(index.free for index in atom.indices))
-        symbol = Symbol(name)
-        self.atoms[symbol] = atom._replace(free=inner - own if atom.kind is Kind.SUM else inner | own)
+        in_args = self.free(*atom.args)
+        in_indices = frozenset().union(*(index.free for index in atom.indices))
+        free = in_args - in_indices if atom.kind is Kind.SUM else in_args | in_indices
+        symbol = Symbol(_atom_name(atom))
+        self.atoms[symbol] = atom._replace(free=free)
         return symbol
 
     def free(self, *exprs: Expr) -> frozenset[Node]:
@@ -175,17 +199,21 @@ class Polynomials:
         return result
 
     def _tidy(self, term: Expr) -> Expr:
-        """Reduce one term: a whole power of a group is multiplied out, b**2 is b for a switch, I**2 is -1."""
+        """Simplify one term: multiply out a whole power of a group, and reduce b**2 to b and I**2 to -1.
+
+        Here b is an atom that is 0 or 1, and I stands for any atom that has a known square.
+        """
         for factor in sp.Mul.make_args(term):
             symbol, exponent = factor.as_base_exp()
             atom = self.atoms.get(symbol)
             if atom is None:
                 continue
             if atom.kind is Kind.GROUP and (exponent >= 1 or (exponent < 0 and atom.args[0].is_Rational)):
-                whole = exponent.p // exponent.q
-                return self.multiply(term / symbol**whole, self.raised(atom.args[0], whole))
+                count = exponent.p // exponent.q
+                return self.multiply(term / symbol**count, self.raised(atom.args[0], count))
             if atom.binary and exponent != 1:
-                return self._tidy(term / factor * (symbol if exponent > 0 else 1))
+                rest = term / factor  # an atom with a negative exponent is not 0, so this one is 1
+                return self._tidy(rest * symbol if exponent > 0 else rest)
             if atom.kind is Kind.ZERO and (simpler := self._where_zero(term, atom.args[0])) is not None:
                 return simpler
             if atom.square is not None and exponent >= 2:
@@ -194,7 +222,11 @@ class Polynomials:
         return term
 
     def _where_zero(self, term: Expr, value: Expr) -> Expr | None:
-        """In a term that is 0 unless `value` is, step(value) is 1, and value can be solved for an atom."""
+        """Simplify a term that has the factor zero(value), or return None.
+
+        The term matters only where value is 0. There step(value) is 1, and the leading term of value may be
+        replaced by minus the rest.
+        """
         if (step := self.symbol(Atom(Kind.STEP, args=(value,), binary=True))) in powers(term):
             return self._tidy(term / step)
         first = ordered(value)[0]
@@ -232,7 +264,7 @@ class Polynomials:
         return base if base.is_Symbol else self.symbol(Atom(Kind.GROUP, args=(base,)))
 
     def fraction(self, expr: Expr) -> tuple[Expr, Factors]:
-        """A numerator with no negative exponent, and the nonzero atoms that divide it."""
+        """Write an expression as a numerator with no negative exponent, over a product of nonzero atoms."""
         below: Factors = defaultdict(lambda: sp.S.Zero)
         while True:
             needed: Factors = {}
@@ -259,7 +291,7 @@ class Polynomials:
 
     def cancel(self, expr: Expr) -> Expr:
         """Remove the factors that a numerator shares with its denominator."""
-        if not any(self.atoms[symbol].kind is Kind.GROUP for symbol in expr.free_symbols):
+        if not any(self.atoms[symbol].kind is Kind.GROUP for symbol in symbols(expr)):
             return expr
         number, factors = self.factor(expr)
         return self.multiply(number, self.assemble(factors))
@@ -290,20 +322,19 @@ def _factorise(expr: Expr) -> tuple[Rational, list[tuple[Expr, Rational]]]:
     coefficients = (sp.QQ.from_sympy(term.as_coeff_Mul()[0]) for term in rows)
     entries = zip(zip(*degrees, strict=True), coefficients, strict=True)
     polynomial = ring(atoms, sp.QQ)[0].from_dict(dict(entries))
-    if max(map(max, degrees)) > _MAX_DEGREE or len(rows) * len(atoms) > 1500:
+    if max(map(max, degrees)) > _MAX_DEGREE or len(rows) * len(atoms) > _MAX_FACTORED_SIZE:
         content, parts = sp.QQ(1), [(polynomial, 1)]
     else:
         content, parts = irreducible_factors(polynomial)
 
-    number, factors = sp.QQ.to_sympy(content), [(s, e) for s, e in common.items() if e]
+    def from_ring(degrees: tuple[int, ...], coefficient: Any) -> Expr:
+        exponents = {s: degree * step for s, degree, step in zip(atoms, degrees, steps, strict=True)}
+        return sp.QQ.to_sympy(coefficient) * monomial(exponents)
+
+    number = sp.QQ.to_sympy(content)
+    factors = [(symbol, exponent) for symbol, exponent in common.items() if exponent != 0]
     for part, multiplicity in parts:
-        factor = sp.Add(
-            *(
-                sp.QQ.to_sympy(c)
-                * monomial({s: k * step for s, k, step in zip(atoms, m, steps, strict=True)})
-                for m, c in part.terms()
-            )
-        )
+        factor = sp.Add(*(from_ring(*term) for term in part.terms()))
         if leads_negative(factor):
             factor, number = -factor, number * (-1) ** multiplicity
         factors.append((factor, Rational(multiplicity)))

@@ -1,4 +1,4 @@
-"""What the kernel asks of the tactics. It believes none of it: a proposal only says what to check."""
+"""The proposals that the kernel accepts for an integral or a series. It checks each one before using it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
@@ -23,7 +23,10 @@ class Tabled(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """From the last cut to `end`, the integrand is the slope of `antiderivative`, plus what is tabled."""
+    """One piece of an integral, from the end of the previous piece to `end`.
+
+    On it, the integrand is the derivative of `antiderivative` plus the table entries in `tabled`.
+    """
 
     end: Node
     antiderivative: Node
@@ -31,7 +34,10 @@ class Piece(NamedTuple):
 
 
 class Tail(NamedTuple):
-    """After `skip` terms, and counting from 0 again, a term is what is tabled plus a step of `telescope`."""
+    """A series after its first `skip` terms, counted from k = 0 again.
+
+    Its k-th term is the sum of the table entries in `tabled`, plus telescope(k + 1) - telescope(k).
+    """
 
     skip: int
     tabled: tuple[Tabled, ...]
@@ -45,4 +51,4 @@ class Adviser(Protocol):
         """Ways to cut the range into pieces."""
 
     def series(self, node: Node, sign: SignOf) -> Iterable[Tail]:
-        """Ways to write the terms."""
+        """Ways to write the terms as table entries plus a telescoping part."""

@@ -18,11 +18,14 @@ from .integrals import integral
 from .limits import limit
 from .series import series
 
-_EXCUSING = (*BINDERS, Op.IF, Op.PICK, Op.XLOGY)  # these may be defined though an operand is not
+_MAY_HIDE_UNDEFINED = (*BINDERS, Op.IF, Op.PICK, Op.XLOGY)  # these may be defined though an operand is not
 
 
 def evaluate(adviser: Adviser, tables: set[str], known: Normaliser, node: Node) -> Node:
-    """A defined tree of equal value, by the first proposal that checks. `tables` gains what it used."""
+    """The value of a limit, an integral or a series, by the first proposal that passes its checks.
+
+    The value is shown to be defined. The names of the table entries that it used are added to `tables`.
+    """
     body, bound, *ends = node.args
     own = var(f"{bound.name}#{known.new_variable('real').name}")  # so that an end cannot be mistaken for it
     renamed = node.having(substitute(body, {bound.name: own}), own, *ends)
@@ -37,27 +40,27 @@ def evaluate(adviser: Adviser, tables: set[str], known: Normaliser, node: Node) 
         known.rules.add(Rule[node.op.name])
         tables.update(part.entry for part in tabled)
         return value
-    if name := known.granted.get(_nameless(node)):
+    if name := known.granted.get(_with_standard_variable(node)):
         return name
     first = obstacles[0] if obstacles else Undecided(Message("calculus.no-rule"))
     raise Undecided(Message("calculus.not-evaluated", term=node, reason=first), missing=first.missing)
 
 
-def existing(node: Node) -> Iterator[Node]:
+def must_exist(node: Node) -> Iterator[Node]:
     """The limits, integrals and series that must be real numbers for a core tree to be defined."""
     if node.op in ANALYTIC:
         if not node.free and node.sort is not Sort.COMPLEX:
-            yield _nameless(node)
-    elif node.op not in _EXCUSING and node.name != ZERO_LOG_ZERO:
+            yield _with_standard_variable(node)
+    elif node.op not in _MAY_HIDE_UNDEFINED and node.name != ZERO_LOG_ZERO:
         for arg in node.args:
-            yield from existing(arg)
+            yield from must_exist(arg)
 
 
-def _nameless(node: Node) -> Node:
-    """The same limit, integral or series, whatever its variable is called."""
+def _with_standard_variable(node: Node) -> Node:
+    """The same limit, integral or series with a standard name for its variable, to compare by."""
     body, bound, *ends = node.args
-    nameless = var("·bound", sort=bound.sort)
-    return node.having(substitute(body, {bound.name: nameless}), nameless, *ends)
+    standard = var("·bound", sort=bound.sort)
+    return node.having(substitute(body, {bound.name: standard}), standard, *ends)
 
 
 def _attempts(
@@ -72,17 +75,19 @@ def _attempts(
         yield partial(limit, known, node), []
     elif node.op is Op.INTEGRAL:
         for pieces in adviser.integral(node, sign):
-            if _keeps_to(node, pieces):
+            if _uses_only_names_of(node, pieces):
                 yield partial(integral, known, node, pieces), [part for p in pieces for part in p.tabled]
     else:
         for tail in adviser.series(node, sign):
-            if _keeps_to(node, tail):
+            if _uses_only_names_of(node, tail):
                 yield partial(series, known, node, tail), list(tail.tabled)
 
 
-def _keeps_to(node: Node, proposal: object) -> bool:
+def _uses_only_names_of(node: Node, proposal: object) -> bool:
     """Whether a proposal names only the node's variables and indices, and so none of the kernel's own."""
     if isinstance(proposal, Node):
         return proposal.variables <= node.variables | {node.args[1].name} and proposal.free <= node.free
     parts = proposal.values() if isinstance(proposal, Mapping) else proposal
-    return isinstance(parts, str | int) or all(_keeps_to(node, part) for part in cast(Iterable, parts))
+    if isinstance(parts, str | int):
+        return True
+    return all(_uses_only_names_of(node, part) for part in cast(Iterable, parts))

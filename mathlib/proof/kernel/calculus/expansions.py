@@ -16,7 +16,7 @@ from ..algebra.sign_sets import NEGATIVE, POSITIVE
 from ..algebra.terms import Kind
 from .growth import CONSTANT, Growth, Order, as_base, as_order
 
-_MAX_EXACT_POWER = 12
+_MAX_EXACT_POWER = 12  # up to this, a whole power is multiplied out and not cut off
 
 
 class Expansion(NamedTuple):
@@ -44,24 +44,27 @@ class Expansions:
 
     def make(self, terms: Iterable[tuple[Order, Expr]], errors: Iterable[Order] = ()) -> Expansion:
         """Collect like terms, and drop whatever an error already covers."""
-        errors, below = frozenset(errors), self.growth.below
+        below = self.growth.below
+        errors = frozenset(errors)
         errors = frozenset(error for error in errors if not any(below(error, other) for other in errors))
-        collected: dict[Order, Expr] = defaultdict(lambda: sp.S.Zero)
+        coefficients: dict[Order, Expr] = defaultdict(lambda: sp.S.Zero)
         for order, coefficient in terms:
             if order not in errors and not any(below(order, error) for error in errors):
-                collected[order] += coefficient
-        return Expansion({order: c for order, c in collected.items() if not self.algebra.is_zero(c)}, errors)
+                coefficients[order] += coefficient
+        return Expansion(
+            {order: c for order, c in coefficients.items() if not self.algebra.is_zero(c)}, errors
+        )
 
     def constant(self, value: Expr) -> Expansion:
         """A function that does not vary."""
         return self.make([(CONSTANT, value)])
 
     def add(self, *parts: Expansion) -> Expansion:
-        """Terms add, and so do errors."""
+        """The sum of some expansions. Their terms add, and so do their errors."""
         return self.make((t for p in parts for t in p.terms.items()), (e for p in parts for e in p.errors))
 
     def multiply(self, first: Expansion, second: Expansion) -> Expansion:
-        """Multiply out. An error times anything is an error."""
+        """The product of two expansions. An error times anything is an error."""
         product = self.growth.product
         terms = (
             (product(a, b), self.algebra.multiply(c, d))
@@ -92,7 +95,7 @@ class Expansions:
         return large, f.terms.get(CONSTANT, sp.S.Zero), small
 
     def _taylor(self, small: Expansion, coefficient: Callable[[int], Expr]) -> Expansion:
-        """Taylor's theorem: a smooth function of what tends to 0, from its coefficients there."""
+        """Expand f(small) by Taylor's theorem, where small tends to 0 and f has these coefficients."""
         remainder = self.make([], (self.growth.power(order, self.length) for order in small.orders))
         total, term = remainder, self.constant(sp.S.One)
         for degree in range(self.length):
@@ -140,7 +143,7 @@ class Expansions:
         )
 
     def exp(self, f: Expansion) -> Expansion:
-        """The large terms of a real function give the order, the constant gives the coefficient."""
+        """exp(large + constant + small) = exp(large) exp(constant) exp(small), for a real function."""
         large, constant, small = self.split(f)
         order = self.growth.product(frozenset((as_base(o), c) for o, c in large.items()))
         return self.scaled(
@@ -148,7 +151,7 @@ class Expansions:
         )
 
     def sine(self, angle: Expr, small: Expansion) -> Expansion:
-        """sin(angle + small). Each derivative of the sine turns it a quarter."""
+        """sin(angle + small), by Taylor's theorem. The k-th derivative of sin(x) is sin(x + k π/2)."""
         algebra = self.algebra
         return self._taylor(
             small,
@@ -156,11 +159,11 @@ class Expansions:
         )
 
     def absolute(self, f: Expansion) -> Expansion:
-        """|f| is ±f if its leading term has one sign, and otherwise within the rest of that term's size."""
+        """|f| is ±f if its leading term has a known sign, and otherwise |leading term| + O(the rest)."""
         try:
             order, coefficient, rest = self.leading(f)
         except Undecided:
             return self.make([], f.orders)
         if (sign := self.algebra.signs.of(coefficient)) in (POSITIVE, NEGATIVE):
-            return self.scaled(f, sp.Integer(min(sign)))
+            return self.scaled(f, sp.S.One if sign == POSITIVE else sp.S.NegativeOne)
         return self.make([(order, self.algebra.functions.absolute(coefficient))], rest.orders)

@@ -45,7 +45,7 @@ class Growth:
         self.product, self.vanishes = cache(self._product), cache(self._vanishes)
 
     def _product(self, *orders: Order) -> Order:
-        """Exponents add."""
+        """The product of some orders, whose exponents add."""
         constants: dict[Order | int, Expr] = defaultdict(lambda: sp.S.Zero)
         for order in orders:
             for base, constant in order:
@@ -64,14 +64,18 @@ class Growth:
         return self.vanishes(self.product(first, self.power(second, -1)))
 
     def _vanishes(self, order: Order) -> bool:
-        """The exponent tends to -∞ if some c is negative, and its b outgrows each whose c may be > 0."""
+        """True only if the order tends to 0.
+
+        Its exponent tends to -∞ if some c is negative, and each b whose c may be positive is outgrown by a b
+        whose c is negative.
+        """
         signs = {base: self.algebra.signs.of(constant) for base, constant in order}
         falling = [base for base, sign in signs.items() if sign == NEGATIVE]
         rising = [base for base, sign in signs.items() if not sign <= NONPOSITIVE]
         return bool(falling) and all(any(self._outgrows(f, r) for f in falling) for r in rising)
 
     def _outgrows(self, first: Order | int, second: Order | int) -> bool:
-        """A logarithm is outgrown by its argument; anything else is compared by its exponent."""
+        """True only if second / first tends to 0. Of two iterated logarithms, the shallower grows faster."""
         if isinstance(first, int) and isinstance(second, int):
             return first < second
         return self.below(as_order(second), as_order(first))

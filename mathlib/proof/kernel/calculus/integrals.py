@@ -23,12 +23,12 @@ def integral(known: Normaliser, node: Node, pieces: Sequence[Piece]) -> Node:
         raise Undecided(Message("calculus.pieces"))
     values = []
     for piece in pieces:
-        values.append(_Stretch(known, variable, start, piece.end).integral(body, piece))
+        values.append(_Interval(known, variable, start, piece.end).integral(body, piece))
         start = piece.end
     return add(*values)
 
 
-class _Stretch:
+class _Interval:
     """The open interval between two real or infinite ends, which may come in either order."""
 
     def __init__(self, known: Normaliser, variable: Node, start: Node, end: Node) -> None:
@@ -58,7 +58,7 @@ class _Stretch:
         return add(subtract(last, first), *map(self._tabled, piece.tabled))
 
     def _points(self) -> Iterator[Node]:
-        """Ways to name any point of the interval, as a tree in a new variable."""
+        """Yield trees in a new variable, each of which ranges over at least the whole interval."""
         known, ends = self.known, (self.start, self.end)
         finite = [end for end in ends if end not in INFINITE]
         if len(finite) == 2:
@@ -108,7 +108,10 @@ class _Stretch:
         return [self._limit(function, *ends) for ends in ((self.start, self.end), (self.end, self.start))]
 
     def _limit(self, function: Node, end: Node, other: Node) -> Node:
-        """Where its derivative is defined, a function is continuous, and its limit is its value."""
+        """The limit at one end, coming from the other.
+
+        Where its derivative is defined, a function is continuous, so its limit is its value.
+        """
         if end not in INFINITE:
             value, slope = (
                 substitute(f, {self.variable.name: end})
@@ -116,7 +119,12 @@ class _Stretch:
             )
             if self.known.is_defined(slope):
                 return value
-        inwards = (ONE if other == INFINITY else neg(ONE)) if other in INFINITE else subtract(other, end)
+        if other == INFINITY:
+            inwards = ONE
+        elif other == neg(INFINITY):
+            inwards = neg(ONE)
+        else:
+            inwards = subtract(other, end)
         return approach(self.known, function, self.variable, end, inwards)
 
     def _tabled(self, tabled: Tabled) -> Node:
@@ -126,8 +134,12 @@ class _Stretch:
 
     def _value(self, entry: Primitive, tabled: Tabled, point: Node) -> Node:
         """Φ at one of the points that the table lists."""
-        known = [(filled(written(u), {}), filled(written(v), tabled.values)) for u, v in entry.values.items()]
-        for mark, value in known + [(neg(mark), neg(value)) for mark, value in known] * entry.even:
+        listed = [
+            (filled(written(u), {}), filled(written(v), tabled.values)) for u, v in entry.values.items()
+        ]
+        if entry.even:  # so its antiderivative is odd
+            listed += [(neg(mark), neg(value)) for mark, value in listed]
+        for mark, value in listed:
             with suppress(Undecided):
                 if mark == point or self.known.is_zero(subtract(mark, point)):
                     return value

@@ -27,7 +27,7 @@ from ...syntax.tree import (
     subtract,
     var,
 )
-from ..algebra.readback import tree
+from ..algebra.readback import to_tree
 from ..algebra.sign_sets import NEGATIVE, POSITIVE
 from ..algebra.terms import Kind, symbols
 from ..normal import Normaliser
@@ -74,7 +74,7 @@ class _Expander:
     def __init__(self, known: Normaliser, length: int) -> None:
         self.known, self.algebra, self.series = known, known.algebra, Expansions(known.algebra, length)
         self.expand = cache(self._expand)
-        self._unsettled: dict[Node, Node] = {}  # the variables that stand for what is only bounded
+        self._bounded_only: dict[Node, Node] = {}  # the variables that stand for what is only bounded
 
     def limit(self, node: Node) -> Node:
         """The constant term, if the rest tends to 0; or ±∞, if one term of a known sign outgrows the rest."""
@@ -87,18 +87,18 @@ class _Expander:
                 and sign in (POSITIVE, NEGATIVE)
                 and self._is_real(node)
             ):
-                return INFINITE[sign == NEGATIVE]
+                return INFINITY if sign == POSITIVE else neg(INFINITY)
         large, constant, _ = self.series.split(expansion)
-        value = tree(self.algebra, self.algebra.cancel(constant))
-        if large or not self._is_settled(value):
+        value = to_tree(self.algebra, self.algebra.cancel(constant))
+        if large or not self._is_constant(value):
             raise Undecided(Message("calculus.not-settled"))
         if not self.algebra.is_zero(self.known.normal(value) - constant):
             raise Undecided(Message("calculus.no-closed-form"))
         return substitute(value, self.known.extremes)
 
-    def _is_settled(self, node: Node) -> bool:
-        """Whether a coefficient is a true constant."""
-        return node.variables.isdisjoint(variable.name for variable in self._unsettled.values())
+    def _is_constant(self, node: Node) -> bool:
+        """Whether a coefficient has none of the variables that stand for something merely bounded."""
+        return node.variables.isdisjoint(variable.name for variable in self._bounded_only.values())
 
     def _is_real(self, node: Node) -> bool:
         """True only if the node is real, as it is when no part of it is complex."""
@@ -149,36 +149,37 @@ class _Expander:
                 return series.log(self._real(args[0]))
             case Op.ABS:
                 return series.absolute(self._real(args[0]))
-            case Op.SIN | Op.COS:
-                return self._sine(args[0], self._real(args[0]), quarters=int(node.op is Op.COS))
+            case Op.SIN:
+                return self._sine(args[0], self._real(args[0]), quarters=0)
+            case Op.COS:
+                return self._sine(args[0], self._real(args[0]), quarters=1)
             case Op.SUM:
                 return self._sum(*args)
         raise Undecided(Message("calculus.no-limit-rule", term=node))
 
     def _exp(self, exponent: Node) -> Expansion:
         """exp(a + I b) = exp(a) (cos b + I sin b). An error bounds both parts."""
-        series, whole = self.series, self.expand(exponent)
+        series = self.series
+        expansion = self.expand(exponent)
         if self._is_real(exponent):
-            return self._best_apart(whole) or series.exp(whole)
-        real, angle = (
-            series.make(
-                ((order, self.algebra.parts(c)[part]) for order, c in whole.terms.items()), whole.errors
-            )
-            for part in (0, 1)
-        )
-        cos, sin = (self._sine(mul(IMAGINARY, exponent), angle, quarters=quarters) for quarters in (1, 0))
+            return self._exp_at_largest_index(expansion) or series.exp(expansion)
+        parts = {order: self.algebra.parts(c) for order, c in expansion.terms.items()}
+        real = series.make([(order, re) for order, (re, _) in parts.items()], expansion.errors)
+        angle = series.make([(order, im) for order, (_, im) in parts.items()], expansion.errors)
+        cos = self._sine(mul(IMAGINARY, exponent), angle, quarters=1)
+        sin = self._sine(mul(IMAGINARY, exponent), angle, quarters=0)
         return series.multiply(series.exp(real), series.add(cos, series.scaled(sin, self.algebra.imaginary)))
 
-    def _best_apart(self, exponent: Expansion) -> Expansion | None:
+    def _exp_at_largest_index(self, exponent: Expansion) -> Expansion | None:
         """exp(f), where one term of f has a coefficient c(j) that is largest at just one index b.
 
         With d = delta(j, b) and g = (1 - d) (c(b) - c(j)) + d k, exp(f) is d times its value with c(b) for
         c(j), plus 1 - d times its value with c(b) - g. That holds for any b and k, and helps if g > 0.
         """
         algebra, series = self.algebra, self.series
-        for (order, c), (size, best) in product(exponent.terms.items(), self._singled_out()):
+        for (order, c), (size, best) in product(exponent.terms.items(), self._distinguished_indices()):
             for index in (index for index in by_name(algebra.free(c)) if index.size == size):
-                on, top = algebra.switching.delta(index, best), algebra.rename(c, {index: best})
+                on, top = algebra.discrete.delta(index, best), algebra.rename(c, {index: best})
                 lead = algebra.multiply(1 - on, top - c) + on * c.as_content_primitive()[0]
                 if algebra.signs.of(lead) == POSITIVE:
                     at, off = (
@@ -189,8 +190,8 @@ class _Expander:
                     )
         return None
 
-    def _singled_out(self) -> list[tuple[Size, Node]]:
-        """Each number that a hypothesis compares with an index, after the size of the range that it is in."""
+    def _distinguished_indices(self) -> list[tuple[Size, Node]]:
+        """A (size, number) pair for each delta(number, index) in the hypotheses."""
         atoms = (self.algebra.atoms[s] for fact, _ in self.algebra.signs.facts for s in symbols(fact))
         deltas = (atom.indices for atom in atoms if atom.kind is Kind.DELTA)
         return list(dict.fromkeys((index.size, number) for number, index in deltas if number.op is Op.NUM))
@@ -206,10 +207,10 @@ class _Expander:
             large, constant, small = self.series.split(angle)
             if not large:
                 return self.series.sine(constant + turn, small)
-        if name not in self._unsettled:
-            self._unsettled[name] = self.known.new_variable("real", name)
+        if name not in self._bounded_only:
+            self._bounded_only[name] = self.known.new_variable("real", name)
         return self.series.constant(
-            self.algebra.functions.trigonometric(Kind.SIN, self.known.normal(self._unsettled[name]) + turn)
+            self.algebra.functions.trigonometric(Kind.SIN, self.known.normal(self._bounded_only[name]) + turn)
         )
 
     def _sum(self, body: Node, index: Node) -> Expansion:
@@ -233,12 +234,13 @@ class _Expander:
         """
         algebra, known = self.algebra, self.known
         if len(term.terms) == 1 and not term.errors and len(next(iter(term.terms))) == 1:
-            ((((base, rate),), weight),) = term.terms.items()
-            each = substitute(tree(algebra, rate), known.extremes)
+            order, weight = next(iter(term.terms.items()))
+            base, rate = next(iter(order))
+            each = substitute(to_tree(algebra, rate), known.extremes)
             shared = index not in algebra.free(*_constants(as_order(base)))
-            if shared and self._is_settled(each) and algebra.signs.of(weight) == POSITIVE:
+            if shared and self._is_constant(each) and algebra.signs.of(weight) == POSITIVE:
                 name = Node(Op.MAX, (body, index))  # which no angle can be
-                theta = self._unsettled[name] = known.new_variable("positive", name)
+                theta = self._bounded_only[name] = known.new_variable("positive", name)
                 fastest = frozenset({(base, known.normal(Node(Op.MAX, (each, index))))})
                 return self.series.make([(self.series.growth.product(fastest), known.normal(theta))])
         raise Undecided(Message("calculus.different-rates"))
@@ -246,4 +248,9 @@ class _Expander:
 
 def _constants(order: Order) -> list[Expr]:
     """The constants in an order, at every depth."""
-    return [c for base, own in order for c in [own, *([] if isinstance(base, int) else _constants(base))]]
+    found = []
+    for base, constant in order:
+        found.append(constant)
+        if not isinstance(base, int):
+            found += _constants(base)
+    return found

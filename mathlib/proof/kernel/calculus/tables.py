@@ -117,7 +117,11 @@ def look_up(table: Mapping[str, E], name: str) -> E:
 @cache
 def written(text: str) -> Node:
     """A formula of the tables as a tree."""
-    return {"oo": INFINITY, "-oo": neg(INFINITY)}.get(text) or parse_expression(SCOPE, text)
+    if text == "oo":
+        return INFINITY
+    if text == "-oo":
+        return neg(INFINITY)
+    return parse_expression(SCOPE, text)
 
 
 def conditions(entry: Series | Primitive) -> list[Claim]:

@@ -13,8 +13,8 @@ from ..syntax.scope import Domain, Goal, Named, Scope, Variable
 from ..syntax.substitute import substitute
 from ..syntax.tree import Node, div, mul, var
 from .adviser import Adviser
-from .bench import ascending
-from .task import assuming
+from .proof_state import assuming
+from .workspace import ascending
 
 LOG_BOUND = "log-bound"
 
@@ -31,6 +31,7 @@ def slack_of(theorem: Certificate, **values: Node) -> Slack:
 
 
 def _goal(claim: str, *hypotheses: str, **domains: Domain) -> Goal:
+    """A goal about single numbers, from its text. The keywords give each variable's domain."""
     variables = Named((name, Variable(var(name), domain)) for name, domain in domains.items())
     scope = Scope(variables=variables, zero_log_zero=True)
     given = tuple(parse_claim(scope, hypothesis) for hypothesis in hypotheses)
@@ -38,7 +39,10 @@ def _goal(claim: str, *hypotheses: str, **domains: Domain) -> Goal:
 
 
 def _by_cases(goal: Goal, *splits: Sequence[str], last: Sequence[Lemma] = ()) -> Certificate:
-    """The last case of each split is split again by the next, and the last of all may need lemmas."""
+    """Prove a goal by nested cases: each split divides the last case of the one before.
+
+    The lemmas in `last` are for the very last case.
+    """
     if not splits:
         return kernel.prove(goal.scope, goal, last, Adviser())
     *easy, hard = (assuming(goal, parse_claim(goal.scope, case)) for case in splits[0])
@@ -48,7 +52,7 @@ def _by_cases(goal: Goal, *splits: Sequence[str], last: Sequence[Lemma] = ()) ->
 
 @cache
 def log_bound() -> Certificate:
-    """log t ≤ t − 1. It alone has a label, as it alone is a result of the book."""
+    """log t ≤ t − 1. It has a label because it is a result of the book."""
     goal = _goal("log(t) <= t - 1", t="positive")
     proof = kernel.prove(goal.scope, goal, [], Adviser())
     return kernel.chain(LOG_BOUND, [proof], [str(Message("reason.log-bound"))])

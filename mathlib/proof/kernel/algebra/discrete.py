@@ -1,12 +1,12 @@
-"""Normal forms that turn on whole numbers or on a sign: subscripts, deltas and steps."""
+"""The normal forms of subscripts, and of the functions that are 0 or 1: deltas, steps and tests for zero."""
 
 from typing import TYPE_CHECKING
 
-from sympy import Expr, Rational
+from sympy import Expr, Rational, S
 
 from ...syntax.operations import Op
 from ...syntax.tree import ONE, Node, Size, by_name, num
-from .sign_sets import NONNEGATIVE
+from .sign_sets import NEGATIVE, NONNEGATIVE, ZERO_SIGN
 from .terms import Atom, Kind, leads_negative, symbols, text
 
 if TYPE_CHECKING:
@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 _MAX_SHIFT = 12  # the largest k for which step(x + k) is brought back to step(x)
 
 
-class Switching:
-    """Each of these is a subscript, or takes only the values 0 and 1."""
+class Discrete:
+    """Simplifies subscripts, deltas and steps, as far as the known signs allow."""
 
     def __init__(self, algebra: "Algebra") -> None:
         self.algebra = algebra
@@ -53,12 +53,16 @@ class Switching:
 
     def delta(self, first: Node, second: Node) -> Expr:
         """Kronecker's delta: 1 at equal subscripts, and 0 at those that are known to differ."""
-        if first == second or first.op is second.op is Op.NUM:
-            return Rational(int(first == second))
+        if first == second:
+            return S.One
+        if first.op is Op.NUM and second.op is Op.NUM:
+            return S.Zero
         if Op.PLACE in (first.op, second.op):
             sign = self.algebra.signs.of(self.position(first) - self.position(second))
-            if 0 not in sign or len(sign) == 1:
-                return Rational(int(0 in sign))
+            if 0 not in sign:
+                return S.Zero
+            if sign == ZERO_SIGN:
+                return S.One
         return self.algebra.symbol(Atom(Kind.DELTA, indices=tuple(by_name({first, second})), binary=True))
 
     def step(self, expr: Expr) -> Expr:
@@ -67,11 +71,14 @@ class Switching:
         For a whole number, step(u) = step(u - 1) + zero(u).
         """
         sign = self.algebra.signs.of(expr)
-        if sign <= NONNEGATIVE or len(sign) == 1:
-            return Rational(int(sign <= NONNEGATIVE))
+        if sign <= NONNEGATIVE:
+            return S.One
+        if sign == NEGATIVE:
+            return S.Zero
         if 1 not in sign:
             return self.zero(expr)
-        expr = expr if self.algebra.is_whole(expr) else expr.as_content_primitive()[1]
+        if not self.algebra.is_whole(expr):
+            expr = expr.as_content_primitive()[1]
         if leads_negative(expr):
             return 1 - self.step(-expr) + self.zero(expr)
         shift = expr.as_coeff_Add()[0] if self.algebra.is_whole(expr) else 0
@@ -82,16 +89,29 @@ class Switching:
         return self.algebra.symbol(Atom(Kind.STEP, args=(expr,), binary=True))
 
     def zero(self, expr: Expr) -> Expr:
-        """1 where a real number is 0, else 0. That an index equals a number in its range is a delta."""
+        """1 where a real number is 0, and otherwise 0."""
         sign = self.algebra.signs.of(expr)
-        if 0 not in sign or len(sign) == 1:
-            return Rational(int(0 in sign))
+        if 0 not in sign:
+            return S.Zero
+        if sign == ZERO_SIGN:
+            return S.One
         expr = expr.as_content_primitive()[1]
-        for symbol in symbols(expr) if self.algebra.is_whole(expr) else ():
+        if (delta := self._as_delta(expr)) is not None:
+            return delta
+        if leads_negative(expr):
+            expr = -expr
+        return self.algebra.symbol(Atom(Kind.ZERO, args=(expr,), binary=True))
+
+    def _as_delta(self, expr: Expr) -> Expr | None:
+        """zero(expr) as a delta, if expr = 0 says that an index equals a whole number in its range."""
+        if not self.algebra.is_whole(expr):
+            return None
+        for symbol in symbols(expr):
             atom = self.algebra.atoms[symbol]
-            for value in (symbol - expr, symbol + expr) if atom.kind is Kind.INDEX else ():
-                if symbol not in value.free_symbols and self.in_range(value, atom.indices[0].size):
-                    return self.delta(atom.indices[0], self.place(value, atom.indices[0].size))
-        return self.algebra.symbol(
-            Atom(Kind.ZERO, args=(-expr if leads_negative(expr) else expr,), binary=True)
-        )
+            if atom.kind is not Kind.INDEX:
+                continue
+            (index,) = atom.indices
+            for value in (symbol - expr, symbol + expr):
+                if symbol not in value.free_symbols and self.in_range(value, index.size):
+                    return self.delta(index, self.place(value, index.size))
+        return None

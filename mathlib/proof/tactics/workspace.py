@@ -1,4 +1,4 @@
-"""The kernel's algebra, borrowed to look for a proof. Nothing that is worked out here is believed."""
+"""The kernel's algebra, as tactics use it to look for a proof. The kernel checks whatever they find."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import permutations
@@ -8,7 +8,7 @@ from sympy import Expr
 
 from ..errors import NotApplicable
 from ..kernel import Slack
-from ..kernel.algebra.readback import tree
+from ..kernel.algebra.readback import to_tree
 from ..kernel.algebra.sign_sets import NONNEGATIVE, POSITIVE
 from ..kernel.algebra.terms import Atom, Kind, monomial, powers, symbols
 from ..kernel.reasoner import Reasoner
@@ -21,7 +21,7 @@ from .adviser import Adviser
 Indices = tuple[Node, ...]
 
 
-def summed(slack: Slack, weight: Node, indices: Indices = ()) -> Slack:
+def weighted_sum(slack: Slack, weight: Node, indices: Indices = ()) -> Slack:
     """The sum of a slack over some indices, with a weight that is never negative."""
     body = mul(weight, slack.tree)
     for index in indices:
@@ -29,8 +29,8 @@ def summed(slack: Slack, weight: Node, indices: Indices = ()) -> Slack:
     return Slack(body, slack.lemmas)
 
 
-def together(slacks: Iterable[Slack]) -> Slack:
-    """Their sum."""
+def add_slacks(slacks: Iterable[Slack]) -> Slack:
+    """The sum of some slacks."""
     parts = list(slacks)
     return Slack(add(*(part.tree for part in parts)), tuple(lemma for part in parts for lemma in part.lemmas))
 
@@ -39,8 +39,9 @@ def ascending(claim: Claim) -> Claim:
     """An inequality with its smaller side on the left."""
     if claim.relation[0] not in "<>":
         raise NotApplicable("this is not an inequality")
-    flipped = Claim(claim.right, claim.relation.replace(">", "<"), claim.left)
-    return claim if claim.relation[0] == "<" else flipped
+    if claim.relation[0] == "<":
+        return claim
+    return Claim(claim.right, claim.relation.replace(">", "<"), claim.left)
 
 
 def new_indices(sizes: Iterable[Size], taken: Iterable[Node]) -> Indices:
@@ -62,13 +63,15 @@ def injections(source: Indices, target: Indices) -> Iterator[dict[Node, Node]]:
             yield dict(zip(source, chosen, strict=True))
 
 
-class Bench:
+class Workspace:
     """Normal forms under one goal's hypotheses."""
 
     def __init__(self, goal: Goal) -> None:
         self.reasoner = Reasoner(goal, Adviser())
-        self.known, self.algebra = self.reasoner.known, self.reasoner.known.algebra
-        self.atoms, self.sign = self.algebra.atoms, self.algebra.signs.of
+        self.known = self.reasoner.known
+        self.algebra = self.known.algebra
+        self.atoms = self.algebra.atoms
+        self.sign = self.algebra.signs.of
 
     def normal(self, node: Node) -> Expr:
         """The normal form of a real tree."""
@@ -78,7 +81,7 @@ class Bench:
 
     def tree(self, expr: Expr) -> Node:
         """A normal form as a tree."""
-        return substitute(tree(self.algebra, expr), self.known.extremes)
+        return substitute(to_tree(self.algebra, expr), self.known.extremes)
 
     def factored(self, expr: Expr) -> Node:
         """A normal form as a product, in which a square is seen to be one."""
@@ -93,16 +96,17 @@ class Bench:
         return self.algebra.cancel(self.algebra.multiply(top, self.algebra.raised(bottom, -1)))
 
     def total(self, body: Expr, indices: Iterable[Node]) -> Expr:
-        """A sum."""
+        """The sum of a body over some indices."""
         return self.algebra.sums.total(body, frozenset(indices))
 
-    def part(self, term: Expr, wanted: Callable[[Atom], object]) -> Expr:
+    def factors_where(self, term: Expr, wanted: Callable[[Atom], object]) -> Expr:
         """The product of those factors of a term that are wanted."""
         return monomial({symbol: e for symbol, e in powers(term).items() if wanted(self.atoms[symbol])})
 
-    def common(self, products: Sequence[Expr], *, positive: bool = False) -> Expr:
+    def common_factor(self, products: Sequence[Expr], *, positive: bool = False) -> Expr:
         """A product of atoms, none of them negative, that all these products share."""
-        rows, shared = [powers(product) for product in products], {}
+        rows = [powers(product) for product in products]
+        shared = {}
         for symbol in symbols(sp.Add(*map(monomial, rows))):
             exponents = [row.get(symbol, sp.S.Zero) for row in rows]
             alike = min(exponents) > 0 or max(exponents) < 0
@@ -110,16 +114,22 @@ class Bench:
                 shared[symbol] = min(exponents, key=abs)
         return monomial(shared)
 
-    def opened(
-        self, term: Expr, taken: Iterable[Node], wanted: Callable[[Atom], object] = bool
+    def as_one_sum(
+        self, term: Expr, taken: Iterable[Node], wanted: Callable[[Atom], object] = lambda atom: True
     ) -> tuple[Expr, Indices]:
-        """A product as one sum, by merging the wanted sums of its numerator: the body and its indices."""
+        """Write a product as one multiple sum, and return its body and its indices.
+
+        The wanted sums in the numerator are merged, under new indices that avoid those `taken`.
+        """
         body = term
         bound: Indices = ()
         for symbol, exponent in powers(term).items():
             atom = self.atoms[symbol]
-            for _ in range(int(exponent)) if atom.kind is Kind.SUM and wanted(atom) else ():
+            if atom.kind is not Kind.SUM or not wanted(atom):
+                continue
+            for _ in range(int(exponent)):
                 own = new_indices((index.size for index in atom.indices), [*taken, *bound])
                 inner = self.algebra.rename(atom.args[0], dict(zip(atom.indices, own, strict=True)))
-                body, bound = self.algebra.multiply(body, 1 / symbol, inner), bound + own
+                body = self.algebra.multiply(body, 1 / symbol, inner)
+                bound += own
         return body, bound

@@ -1,4 +1,4 @@
-"""Carry a core tree to plain SymPy and back."""
+"""Convert a core tree to plain SymPy and back."""
 
 import operator
 
@@ -19,21 +19,23 @@ _CONSTANTS = {PI: sp.pi, IMAGINARY: sp.I, INFINITY: sp.oo}
 _FUNCTIONS = (Op.EXP, Op.LOG, Op.ABS, Op.SIN, Op.COS, Op.FACTORIAL)
 _OPERATIONS = {Op.ADD: sp.Add, Op.MUL: sp.Mul, Op.POW: sp.Pow, Op.NEG: operator.neg, Op.DIV: operator.truediv}
 _OPERATIONS |= {op: getattr(sp, op.text) for op in _FUNCTIONS}
-_WRITTEN_BACK = {getattr(sp, op.text): op for op in (*_FUNCTIONS, Op.SINH, Op.COSH, Op.TANH)}
+_OPS_BY_FUNCTION = {getattr(sp, op.text): op for op in (*_FUNCTIONS, Op.SINH, Op.COSH, Op.TANH)}
 
 
-class Bridge:
-    """One variable crosses as `symbol`. Each parameter crosses as a symbol of its own, with its sign."""
+class Converter:
+    """Converts trees in one variable, which becomes `symbol`. Each parameter gets a symbol with its sign."""
 
     def __init__(self, variable: Node, symbol: sp.Symbol, sign: SignOf) -> None:
         self.symbol, self.sign = symbol, sign
-        self._crossed: dict[Node, Expr] = {variable: symbol}
+        self._symbols: dict[Node, Expr] = {variable: symbol}
         self._bound = {variable.name}
 
     def to_sympy(self, node: Node) -> Expr:
         """The tree in SymPy. A part without the variable is one parameter, unless it is a plain formula."""
-        if node in self._crossed or node in _CONSTANTS:
-            return self._crossed.get(node, _CONSTANTS.get(node))
+        if node in self._symbols:
+            return self._symbols[node]
+        if node in _CONSTANTS:
+            return _CONSTANTS[node]
         if node.op is Op.NUM:
             return sp.Integer(node.value)
         if node.op is Op.WHERE or node.op in CASTS:
@@ -41,7 +43,7 @@ class Bridge:
         varies = bool(node.variables & self._bound)
         if node.op is Op.INTEGRAL and varies:
             self._bound.add(node.args[1].name)
-            self._crossed[node.args[1]] = sp.Dummy(real=True)
+            self._symbols[node.args[1]] = sp.Dummy(real=True)
             return sp.integrate(self.to_sympy(node.args[0]), tuple(map(self.to_sympy, node.args[1:])))
         if varies and node.op not in _OPERATIONS:
             raise Undecided(Message("calculus.sum-inside"))
@@ -57,14 +59,22 @@ class Bridge:
         return node.op is Op.ADD and bool(node.variables) and self.sign(node) in (POSITIVE, NEGATIVE)
 
     def _parameter(self, node: Node) -> Expr:
-        fact = {POSITIVE: "positive", NEGATIVE: "negative"}.get(self.sign(node), "real")
-        whole = {"integer": True} if node.op in (Op.INDEX, Op.SIZE) else {}
-        self._crossed[node] = sp.Symbol(f"p{len(self._crossed)}", **{fact: True}, **whole)
-        return self._crossed[node]
+        """A new symbol for a part without the variable, with what SymPy may assume of it."""
+        sign = self.sign(node)
+        if sign == POSITIVE:
+            assumptions = {"positive": True}
+        elif sign == NEGATIVE:
+            assumptions = {"negative": True}
+        else:
+            assumptions = {"real": True}
+        if node.op in (Op.INDEX, Op.SIZE):
+            assumptions["integer"] = True
+        self._symbols[node] = sp.Symbol(f"p{len(self._symbols)}", **assumptions)
+        return self._symbols[node]
 
     def to_tree(self, expr: Expr) -> Node:
-        """A core tree for an expression in the symbols that have crossed."""
-        return Unfolder({}).unfold(tree_of(expr, {symbol: node for node, symbol in self._crossed.items()}))
+        """A core tree for an expression in the symbols that `to_sympy` has made."""
+        return Unfolder({}).unfold(tree_of(expr, {symbol: node for node, symbol in self._symbols.items()}))
 
 
 def tree_of(expr: Expr, leaves: dict[Expr, Node]) -> Node:
@@ -75,16 +85,20 @@ def tree_of(expr: Expr, leaves: dict[Expr, Node]) -> Node:
     if expr.is_Rational:
         return ratio(expr.p, expr.q)
     args = [tree_of(arg, leaves) for arg in expr.args]
-    if expr.func in _WRITTEN_BACK:
-        return apply(_WRITTEN_BACK[expr.func], *args)
+    if expr.func in _OPS_BY_FUNCTION:
+        return apply(_OPS_BY_FUNCTION[expr.func], *args)
     if expr.func in (sp.tan, sp.cot):
         sin, cos = apply(Op.SIN, *args), apply(Op.COS, *args)
         return div(sin, cos) if expr.func is sp.tan else div(cos, sin)
     if expr.func in (sp.sec, sp.csc):
         return div(ONE, apply(Op.COS if expr.func is sp.sec else Op.SIN, *args))
-    if not (expr.is_Add or expr.is_Mul or expr.is_Pow):
-        raise Undecided(Message("calculus.foreign-function", function=expr.func.__name__))
-    return add(*args) if expr.is_Add else mul(*args) if expr.is_Mul else power(*args)
+    if expr.is_Add:
+        return add(*args)
+    if expr.is_Mul:
+        return mul(*args)
+    if expr.is_Pow:
+        return power(*args)
+    raise Undecided(Message("calculus.foreign-function", function=expr.func.__name__))
 
 
 def _too_large(args: list[Expr]) -> bool:

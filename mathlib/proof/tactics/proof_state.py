@@ -1,4 +1,4 @@
-"""What every tactic is given."""
+"""The state that every tactic is given, and the ways in which it can finish a proof."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ def assuming(goal: Goal, claim: Claim) -> Goal:
     return replace(goal, hypotheses=(claim, *goal.hypotheses))
 
 
-class Task(NamedTuple):
+class ProofState(NamedTuple):
     """A goal, the lemmas that its author named, and a way to prove the goals that it is reduced to."""
 
     scope: Scope
@@ -26,16 +26,12 @@ class Task(NamedTuple):
     lemmas: tuple[Lemma, ...]
     prover: Prover
 
-    def checked(self, *found: Lemma, slack: Slack | None = None) -> Certificate:
-        """The goal, by the kernel's rules and what a tactic has found."""
+    def by_kernel(self, *found: Lemma, slack: Slack | None = None) -> Certificate:
+        """Have the kernel prove the goal, with the lemmas or the slack that a tactic has found."""
         return kernel.prove(self.scope, self.goal, [*self.lemmas, *found], Adviser(), slack=slack)
 
-    def aside(self, claim: Claim) -> Certificate:
-        """Another claim under the same hypotheses."""
-        return self.prover(self.scope, replace(self.goal, claim=claim), self.lemmas)
-
-    def after(self, claim: Claim, finish: Callable[["Task"], Certificate]) -> Certificate:
-        """The goal, by first proving a claim and then assuming it."""
-        first = self.aside(claim)
+    def by_way_of(self, claim: Claim, finish: Callable[["ProofState"], Certificate]) -> Certificate:
+        """Prove a claim under the same hypotheses, and then `finish` the goal with that claim assumed."""
+        first = self.prover(self.scope, replace(self.goal, claim=claim), self.lemmas)
         then = finish(self._replace(goal=assuming(self.goal, claim)))
         return kernel.by_way_of(self.scope, self.goal, first, then)
