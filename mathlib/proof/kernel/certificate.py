@@ -167,7 +167,8 @@ def prove(
         obstacle.remarks += reasoner.remarks
         raise
     witnesses = frozenset().union(*(instance.witnesses() for _, instance in used))
-    rules, tables = frozenset(reasoner.known.rules), frozenset(reasoner.tables)
+    rules = frozenset(reasoner.known.rules)
+    tables = frozenset(reasoner.tables)
     drawn_on = tuple(lemma for lemma, _ in used)
     if slack is not None:
         drawn_on += slack.lemmas

@@ -66,7 +66,8 @@ def _differentiate(node: Node, target: Node) -> Node:
             cast(target, Sort.REAL),
         )
 
-    args, slopes = node.args, [_differentiate(arg, target) for arg in node.args]
+    args = node.args
+    slopes = [_differentiate(arg, target) for arg in node.args]
     u, du = args[0], slopes[0]
     match node.op:
         case Op.ADD | Op.NEG:

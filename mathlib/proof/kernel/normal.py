@@ -147,7 +147,8 @@ class Normaliser:
     def _normal(self, node: Node) -> Expr:
         """The normal form, or `Undecided` if some operation in the node may be undefined."""
         node = self.read(node)
-        algebra, args = self.algebra, node.args
+        algebra = self.algebra
+        args = node.args
         if algebra.expanding and (node.op in FUNCTIONS or node.op in (Op.POW, Op.DIV)):
             with suppress(Undecided):
                 if (by_cases := self._split_on_switch(node)) is not None:
@@ -318,7 +319,8 @@ class Normaliser:
 
     def _function(self, node: Node) -> Expr:
         """A function or a cast, within its domain. The tree has already made each operand's sort fit."""
-        algebra, functions = self.algebra, self.algebra.functions
+        algebra = self.algebra
+        functions = self.algebra.functions
         match node.op, node.args:
             case Op.AS_REAL, (arg,):
                 return self._real(arg)

@@ -100,7 +100,8 @@ class Reasoner:
         If this returns False, nothing has been taken. Only a hypothesis can show the goal to be vacuous, and
         never the conclusion of a lemma.
         """
-        known, sign = self.known, ALLOWED[claim.relation]
+        known = self.known
+        sign = ALLOWED[claim.relation]
         try:
             if claim.left.op is Op.INDEPENDENT and claim == Claim(claim.left, "==", ONE):
                 known.algebra.independence.assume(claim.left.args)
@@ -145,7 +146,8 @@ class Reasoner:
             instance.witnesses()  # raises if a witness has been given a value that it cannot take
             implications = list(instance.implications())
         except Undecided as obstacle:
-            implications, obstacles = [], [obstacle]
+            implications = []
+            obstacles = [obstacle]
         for needs, conclusion in implications:
             if unmet := next((obstacle for need, obstacle in needs if not self.holds(need)), None):
                 obstacles.append(unmet)
@@ -174,7 +176,8 @@ class Reasoner:
 
     def _assume_conclusion(self, conclusion: Claim) -> bool:
         """Assume what a theorem concludes. Its integrals exist, though no rule here may give their values."""
-        known, before = self.known, self.known.granted
+        known = self.known
+        before = self.known.granted
         known.granted = {part: known.new_variable("real") for part in must_exist(conclusion.gap)} | before
         if self._assume(conclusion, is_conclusion=True):
             return True
@@ -248,7 +251,8 @@ class Reasoner:
 
     def _show_equal(self, left: Node, right: Node) -> None:
         """Two sides are equal if their gap has the normal form or sign 0, or by logarithms or squares."""
-        known, gap = self.known, subtract(right, left)
+        known = self.known
+        gap = subtract(right, left)
         if all(
             known.algebra.signs.of(case) == ZERO_SIGN for case in known.algebra.residues(known.normal(gap))
         ):
@@ -264,7 +268,9 @@ class Reasoner:
 
     def _show_ordered(self, left: Node, relation: str, right: Node) -> None:
         """An inequality between real sides holds if the sign of their gap allows it."""
-        known, gap, wanted = self.known, subtract(right, left), ALLOWED[relation]
+        known = self.known
+        gap = subtract(right, left)
+        wanted = ALLOWED[relation]
         equal = known.is_zero(gap)
         known.require_real(left)
         known.require_real(right)

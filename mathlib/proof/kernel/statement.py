@@ -110,7 +110,8 @@ class Instance:
         for name, variable in part.variables.items():
             if name == PROBABILITY.name:
                 continue
-            own, value = self._renamed_apart(variable.entry), self._unfold(self._given[name])
+            own = self._renamed_apart(variable.entry)
+            value = self._unfold(self._given[name])
             _check_shape(name, own, axes(value))
             values[own.name] = value
 

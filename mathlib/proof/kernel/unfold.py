@@ -45,7 +45,8 @@ class Unfolder:
     def __init__(
         self, definitions: Mapping[str, Definition], widened: Mapping[str, Sort] | None = None
     ) -> None:
-        self.definitions, self.widened = definitions, widened or {}
+        self.definitions = definitions
+        self.widened = widened or {}
         self.unfold = cache(self._unfold)
         self._widening = cache(self._with_wider)
 

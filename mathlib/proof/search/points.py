@@ -268,7 +268,8 @@ class Sampler:
         little.
         """
         value = Evaluator(point)
-        add, times = value.add, value.multiply
+        add = value.add
+        times = value.multiply
         symbols = list(self.writer.entries[name].values())
         weights = [Fraction(1) if self.domain[s] == "real" else value(s) for s in symbols]
         slopes = [[value(self._slopes(e, name).get(s, sp.S.Zero)) for s in symbols] for e in equations]

@@ -123,7 +123,8 @@ class Search:
 
     def _points(self, sampler: Sampler, thorough: bool) -> Iterator[Point]:
         """Points that meet the hypotheses: drawn ones, and if `thorough`, roots."""
-        writer, claim = sampler.writer, self.goal.claim
+        writer = sampler.writer
+        claim = self.goal.claim
         gap = Written(sp.S.Zero, ())
         with suppress(Undecided):  # a claim that cannot be written out still has hypotheses to meet
             gap = writer.write(claim.gap, writer.cases(claim.gap)[0])
@@ -194,7 +195,8 @@ class Search:
         self, writer: Writer, case: Indices, value: Evaluator, exact: bool
     ) -> Counterexample | None:
         """A counterexample, if the claim is certainly undefined or false here. `exact` adds algebra."""
-        claim, point = self.goal.claim, dict(value.point)
+        claim = self.goal.claim
+        point = dict(value.point)
         left, right = (writer.write(side, case) for side in (claim.left, claim.right))
         conditions = left.conditions + right.conditions
         for condition in sorted(conditions, key=lambda c: (c.kink, c.operation == "converges")):
@@ -205,7 +207,8 @@ class Search:
                     raise
                 return Counterexample(values_by_name(writer, case, point), undefined=plain(condition.source))
 
-        allowed, gap = ALLOWED[claim.relation], right.expr - left.expr
+        allowed = ALLOWED[claim.relation]
+        gap = right.expr - left.expr
         sides = [value(left.expr), value(right.expr)]
         if claim.relation not in ("==", "!=") and any(map(is_complex, sides)):
             return None

@@ -332,7 +332,8 @@ class Writer:
             symbol = sp.Dummy()
             inner = frozenset((dict(values) | {entry: symbol}).items())
         else:
-            symbol, inner = here, values
+            symbol = here
+            inner = values
         body = self.write(node.args[0], indices, inner)
         if body.expr.has(sp.Limit, sp.Integral, sp.Sum):
             raise Undecided(Message("obstacle.derivative-through-calculus"))

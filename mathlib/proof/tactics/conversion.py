@@ -26,7 +26,8 @@ class Converter:
     """Converts trees in one variable, which becomes `symbol`. Each parameter gets a symbol with its sign."""
 
     def __init__(self, variable: Node, symbol: sp.Symbol, sign: SignOf) -> None:
-        self.symbol, self.sign = symbol, sign
+        self.symbol = symbol
+        self.sign = sign
         self._symbols: dict[Node, Expr] = {variable: symbol}
         self._bound = {variable.name}
 

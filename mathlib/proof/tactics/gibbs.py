@@ -80,12 +80,14 @@ def _absorb(workspace: Workspace, merged: list[Weighted], more: Sequence[Weighte
 
     If the term has fewer indices, those weights are first summed over the indices that it lacks.
     """
-    algebra, bound = workspace.algebra, merged[0].bound
+    algebra = workspace.algebra
+    bound = merged[0].bound
     for term in more:
         for way in injections(term.bound, bound):
             marginals = [workspace.total(own.weight, set(bound) - set(way.values())) for own in merged]
             if found := linear_combination(algebra, algebra.rename(term.weight, way), marginals):
-                value, pairs = algebra.rename(term.value, way), zip(merged, found, strict=True)
+                value = algebra.rename(term.value, way)
+                pairs = zip(merged, found, strict=True)
                 merged = [own._replace(value=own.value + share * value) for own, share in pairs]
                 break
     return merged
@@ -95,7 +97,8 @@ def _as_weighted(
     workspace: Workspace, others: Sequence[Expr], like: list[Weighted], taken: Indices
 ) -> list[Weighted]:
     """Terms with no logarithm, each split into the atoms that these weights have and the rest, its value."""
-    algebra, bound = workspace.algebra, like[0].bound
+    algebra = workspace.algebra
+    bound = like[0].bound
     present = {workspace.atoms[symbol] for term in like for symbol in symbols(term.weight)}
     weights: dict[tuple[Expr, Indices], Expr] = defaultdict(lambda: sp.S.Zero)
     for term in others:

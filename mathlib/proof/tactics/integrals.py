@@ -203,7 +203,8 @@ def _by_gaussians(body: Expr, x: sp.Symbol, whole_line: bool) -> Expr:
         by_exponent[sp.expand(exponent)] += constant * sp.powsimp(rest * sp.exp(-exponent))
     total = sp.S.Zero
     for exponent, weight in by_exponent.items():
-        quadratic, rest = exponent.as_poly(x), weight.as_poly(x)
+        quadratic = exponent.as_poly(x)
+        rest = weight.as_poly(x)
         if quadratic is None or rest is None or quadratic.degree() != 2:
             raise NotApplicable("this is not a polynomial times a Gaussian")
         a, b, _ = quadratic.all_coeffs()
@@ -249,9 +250,11 @@ def _split_special_functions(converter: Converter, found: Expr) -> tuple[Expr, l
     tabled = []
     for part, name in sorted(special.items(), key=lambda pair: str(pair[0])):
         entry, scale = _SPECIAL[part.func]
-        at, values = part.args[-1], {}
+        at = part.args[-1]
+        values = {}
         if part.func in _LETTERS:
-            at, values = _X, dict(zip(_LETTERS[part.func], part.args[1:], strict=True))
+            at = _X
+            values = dict(zip(_LETTERS[part.func], part.args[1:], strict=True))
         elif entry == "gamma":
             values = {"m": part.args[0] - 1}
         trees = {letter: converter.to_tree(value) for letter, value in values.items()}

@@ -50,7 +50,8 @@ def _against_other_sum(
 ) -> Iterator[list[Weighted]]:
     """Take π in proportion to another sum's terms, in each way of pairing them with this sum's."""
     algebra = workspace.algebra
-    own, theirs = _summands(workspace, log, taken), _summands(workspace, other, taken + log.bound)
+    own = _summands(workspace, log, taken)
+    theirs = _summands(workspace, other, taken + log.bound)
     positive = all(workspace.sign(body) == POSITIVE for body, _ in own + theirs)
     if not positive or sorted(map(str, (b for _, b in own))) != sorted(map(str, (b for _, b in theirs))):
         return
@@ -68,7 +69,8 @@ def _against_other_sum(
 
 def _against_uniform(workspace: Workspace, log: Weighted, taken: Indices) -> list[Weighted]:
     """Take π in proportion to a subtracted sum's terms, and s = 1: an entropy is at most log n."""
-    algebra, own = workspace.algebra, _summands(workspace, log, taken)
+    algebra = workspace.algebra
+    own = _summands(workspace, log, taken)
     if not all(workspace.sign(body) == POSITIVE for body, _ in own):
         return []
     count = sp.Add(*(workspace.total(sp.S.One, bound) for _, bound in own))

@@ -84,13 +84,16 @@ def _with_one_factorial(term: Expr) -> Expr:
 
 def _factors(term: Expr) -> tuple[Expr, Expr | None, Expr]:
     """A term as ratio**k * rest / factorial(below)."""
-    ratio, below, rest = sp.S.One, None, sp.S.One
+    ratio = sp.S.One
+    below = None
+    rest = sp.S.One
     for factor in sp.Mul.make_args(term):
         base, exponent = factor.as_base_exp()
         if isinstance(base, sp.factorial) and base.has(_K) and exponent == -1 and below is None:
             below = base.args[0]
         elif exponent.has(_K) and not base.has(_K):
-            ratio, rest = ratio * base ** exponent.diff(_K), rest * base ** exponent.subs(_K, 0)
+            ratio = ratio * base ** exponent.diff(_K)
+            rest = rest * base ** exponent.subs(_K, 0)
         else:
             rest *= factor
     return ratio, below, rest
@@ -145,7 +148,8 @@ def _with_a_ratio(part: Expr, ratio: Expr) -> list[Entry]:
         return [(c * (-1) ** (a - 1), f"alternating powers {m}", {}, _shift(a - 1))]
     if a.is_Integer:
         return [(c / ratio**a, "logarithm", {"r": ratio}, _shift(a - 1))]
-    shift, x = _shift(a - sp.S.Half), _root(ratio)
+    shift = _shift(a - sp.S.Half)
+    x = _root(ratio)
     if name := {-1: "Leibniz", sp.Rational(-1, 3): "Madhava"}.get(ratio):
         return [(2 * c / ratio**shift, name, {}, shift)]
     return [(2 * c / x ** (2 * shift + 1), "atanh", {"x": x}, shift)]

@@ -41,7 +41,8 @@ class _SlackSearch:
     """Each method returns a slack that leaves a rest of evident sign, if it finds one."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.trials = workspace, 0
+        self.workspace = workspace
+        self.trials = 0
 
     def find(self, gap: Expr, depth: int) -> Slack | None:
         """A slack for the gap: from log t ≤ t − 1, from a sum of squares, or from both."""

@@ -84,7 +84,8 @@ def _sums(workspace: Workspace, expr: Expr) -> list[Atom]:
 
 def distributions(workspace: Workspace, gap: Expr, bound: Indices) -> Iterator[Expr]:
     """Weights that sum to 1 over these indices: a denominator's, a hypothesis's, equal ones, or a mixture."""
-    algebra, free = workspace.algebra, workspace.algebra.free(gap)
+    algebra = workspace.algebra
+    free = workspace.algebra.free(gap)
     below = [s for term in ordered(gap) for s, e in powers(term).items() if e < 0]
     names = {atom.name for atom in algebra.inside(gap)}
     bodies = []

@@ -150,7 +150,8 @@ def is_real(goal: Goal) -> bool:
 def _orderings(goal: Goal) -> Iterator[list[Claim]]:
     """Yield a split into <, == and > for each comparison that a limit may depend on."""
     reasoner = Reasoner(goal, Adviser())
-    known, gap = reasoner.known, reasoner.unfold(goal.claim.gap)
+    known = reasoner.known
+    gap = reasoner.unfold(goal.claim.gap)
     compared = [part.args[0] for part in unbound_subtrees(gap) if part.op is Op.ABS]
     compared += [reasoner.unfold(h.gap) for h in goal.hypotheses if h.relation in ("<=", ">=")]
     for node in compared:
@@ -173,7 +174,8 @@ def _label_cases(goal: Goal) -> Iterator[list[Claim]]:
 def _case_splits(goal: Goal) -> Iterator[list[Claim]]:
     """Ways to divide a goal into cases. A hypothesis cannot single out one index, so arrays stay whole."""
     for variable in goal.variables.values():
-        entry, domain = variable.entry, variable.domain
+        entry = variable.entry
+        domain = variable.domain
         if not entry.args and domain in ("nonnegative", "indicator"):
             nonzero = Claim(entry, "==", ONE) if domain == "indicator" else Claim(entry, ">", ZERO)
             yield [Claim(entry, "==", ZERO), nonzero]
@@ -190,7 +192,8 @@ def _case_splits(goal: Goal) -> Iterator[list[Claim]]:
 
 def _kink_cases(reasoner: Reasoner) -> Iterator[list[Claim]]:
     """The two sides of each absolute value or step whose sign is open, innermost first."""
-    known, goal = reasoner.known, reasoner.goal
+    known = reasoner.known
+    goal = reasoner.goal
     for part in unbound_subtrees(reasoner.unfold(goal.claim.gap)):
         if part.op in (Op.ABS, Op.STEP) and not part.free and known.is_defined(part):
             sign = known.sign(part.args[0])

@@ -34,7 +34,8 @@ class Algebra(Polynomials):
     def __init__(self, domains: dict[str, Domain], *, expanding: bool = False) -> None:
         """If `expanding`, the addition formulas are applied to sines and cosines."""
         super().__init__()
-        self.domains, self.expanding = domains, expanding
+        self.domains = domains
+        self.expanding = expanding
         self.written_places: set[Node] = set()  # the subscripts that came from a tree, and not from a rule
         self.functions = Functions(self)
         self.discrete = Discrete(self)
@@ -52,7 +53,9 @@ class Algebra(Polynomials):
 
     def rebuilt(self, atom: Atom) -> Expr:
         """The normal form of an atom whose arguments or indices have changed."""
-        functions, discrete, args = self.functions, self.discrete, atom.args
+        functions = self.functions
+        discrete = self.discrete
+        args = atom.args
         match atom.kind:
             case Kind.CONST | Kind.SIZE:
                 return self.symbol(atom)

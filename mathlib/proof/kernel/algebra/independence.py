@@ -54,7 +54,8 @@ class Independence:
         if len(parts) < 2 or not any({part.name for part in parts} <= family for family in self._families):
             return None
 
-        all_different, where_equal = sp.S.One, sp.S.Zero
+        all_different = sp.S.One
+        where_equal = sp.S.Zero
         for first, second in combinations(parts, 2):
             if first.name == second.name:
                 equal = algebra.multiply(*map(algebra.discrete.delta, first.indices, second.indices))

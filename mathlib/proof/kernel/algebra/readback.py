@@ -39,7 +39,8 @@ class _TreeBuilder:
     """Builds a tree from a normal form. `names` maps each index in scope to its name in the tree."""
 
     def __init__(self, algebra: Algebra, indices: Sequence[Node]) -> None:
-        self.algebra, self.indices = algebra, indices
+        self.algebra = algebra
+        self.indices = indices
 
     def polynomial(self, expr: Expr, names: dict[Node, Node]) -> Node:
         """A sum of terms, with the negative ones last."""
@@ -64,7 +65,8 @@ class _TreeBuilder:
         """A power of one atom."""
         if atom.kind is Kind.EXP:
             return apply(Op.EXP, self.polynomial(atom.args[0] * exponent, names))
-        base, times = self.atom(atom, names), ratio(exponent.p, exponent.q)
+        base = self.atom(atom, names)
+        times = ratio(exponent.p, exponent.q)
         return base if times == ONE else power(base, times)
 
     def atom(self, atom: Atom, names: dict[Node, Node]) -> Node:

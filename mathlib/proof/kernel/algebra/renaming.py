@@ -79,7 +79,8 @@ class Renamer:
 
     def _rebuilt(self, symbol: Symbol, renaming: Renaming) -> Expr:
         """The normal form of an atom whose parts have been renamed."""
-        algebra, atom = self.algebra, self.algebra.atoms[symbol]
+        algebra = self.algebra
+        atom = self.algebra.atoms[symbol]
         if atom.kind is Kind.SUM:
             return algebra.sums.total(*algebra.sums.renamed_body(atom, renaming))
         args = tuple(self(arg, renaming) for arg in atom.args)

@@ -31,7 +31,8 @@ class Equations:
 
     def rewritten(self, symbol: Symbol) -> Expr:
         """The atom, or what a hypothesis says that it equals."""
-        algebra, atom = self.algebra, self.algebra.atoms[symbol]
+        algebra = self.algebra
+        atom = self.algebra.atoms[symbol]
         if atom.kind is Kind.VAR and atom.name in self._symmetric:
             indices = list(atom.indices)
             a, b = self._symmetric[atom.name]
@@ -48,7 +49,8 @@ class Equations:
 
     def _match(self, pattern: Symbol, symbol: Symbol) -> Renaming | None:
         """The values of a pattern's indices that make it this atom, if there are any."""
-        general, free = self.algebra.atoms[pattern], self.algebra.subscripts(symbol)
+        general = self.algebra.atoms[pattern]
+        free = self.algebra.subscripts(symbol)
         with self._suspending(pattern):
             renamings = self.algebra.rename.instances(general.free, free)
             return next((r for r in renamings if self._renamed_only(general, r) == symbol), None)
@@ -108,7 +110,8 @@ class Equations:
                 powers(t)[symbol] != 1 for t in containing
             ):
                 continue
-            slope, rest = sp.Add(*(term / symbol for term in containing)), expr - sp.Add(*containing)
+            slope = sp.Add(*(term / symbol for term in containing))
+            rest = expr - sp.Add(*containing)
             if _is_circular(atom, [*algebra.inside(slope), *algebra.inside(rest)]):
                 continue
             if algebra.free(expr) <= atom.free and 0 not in algebra.signs.of(slope):
@@ -155,7 +158,8 @@ class Equations:
 
     def _as_symmetry(self, expr: Expr) -> bool:
         """If A[i, j] == A[j, i] for every entry, then those two indices may always be put in order."""
-        algebra, pair = self.algebra, symbols(expr)
+        algebra = self.algebra
+        pair = symbols(expr)
         if len(pair) != 2 or expr.as_content_primitive()[1] not in (pair[0] - pair[1], pair[1] - pair[0]):
             return False
         one, other = (algebra.atoms[symbol] for symbol in pair)

@@ -230,7 +230,8 @@ class Signs:
 
     def _of_sum(self, atom: Atom) -> Sign:
         """A sum has one term at least, so it has the sign that all its terms share."""
-        body, algebra = atom.args[0], self.algebra
+        body = atom.args[0]
+        algebra = self.algebra
         sign = summed(self.of(body))
         if sign == NONNEGATIVE and not body.is_Add:
             # Weights that add up to something positive cannot all be zero.

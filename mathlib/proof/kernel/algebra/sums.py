@@ -145,7 +145,8 @@ class Sums:
                 inner = monomial(self._involving(term, first))
                 if len(self._connected_groups(inner, first)) > 1:
                     continue
-                rest, plain = term / inner, self.as_atom(inner, first)
+                rest = term / inner
+                plain = self.as_atom(inner, first)
                 result = algebra.multiply(rest, self._rewritten(plain))
                 cancels = plain.free_symbols & {s for s, e in powers(rest).items() if e < 0}
                 if cancels or self._partial_fractions(result, bound - first) != rest * plain:
@@ -183,7 +184,8 @@ class Sums:
 
     def _reduce(self, term: Expr, groups: tuple[Symbol, ...]) -> Expr:
         """Reduce a term modulo the equations "denominator × its reciprocal = 1", with a Gröbner basis."""
-        atoms, own = self.algebra.atoms, powers(term)
+        atoms = self.algebra.atoms
+        own = powers(term)
         plain = list(symbols(sp.Mul(*(atoms[group].args[0] for group in groups))))
         plain.sort(key=lambda symbol: -len(atoms[symbol].free))
         inverted = [symbol for symbol in plain if own.get(symbol, 0) < 0] + list(groups)

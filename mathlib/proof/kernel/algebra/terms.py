@@ -311,7 +311,8 @@ def _factorise(expr: Expr) -> tuple[Rational, list[tuple[Expr, Rational]]]:
     atoms = symbols(expr)
     common = {s: min(row.get(s, sp.S.Zero) for row in rows.values()) for s in atoms}
     # Each generator is a power of an atom, chosen so that all exponents are small whole numbers.
-    steps, degrees = [], []
+    steps = []
+    degrees = []
     for s in atoms:
         exponents = [row.get(s, 0) - common[s] for row in rows.values()]
         step = Rational(1, math.lcm(*(e.q for e in exponents)))
@@ -323,7 +324,8 @@ def _factorise(expr: Expr) -> tuple[Rational, list[tuple[Expr, Rational]]]:
     entries = zip(zip(*degrees, strict=True), coefficients, strict=True)
     polynomial = ring(atoms, sp.QQ)[0].from_dict(dict(entries))
     if max(map(max, degrees)) > _MAX_DEGREE or len(rows) * len(atoms) > _MAX_FACTORED_SIZE:
-        content, parts = sp.QQ(1), [(polynomial, 1)]
+        content = sp.QQ(1)
+        parts = [(polynomial, 1)]
     else:
         content, parts = irreducible_factors(polynomial)
 

@@ -40,7 +40,9 @@ class Expansions:
     """Arithmetic on expansions. Taylor's theorem is cut off after `length` terms."""
 
     def __init__(self, algebra: Algebra, length: int) -> None:
-        self.algebra, self.growth, self.length = algebra, Growth(algebra), length
+        self.algebra = algebra
+        self.growth = Growth(algebra)
+        self.length = length
 
     def make(self, terms: Iterable[tuple[Order, Expr]], errors: Iterable[Order] = ()) -> Expansion:
         """Collect like terms, and drop whatever an error already covers."""
@@ -97,7 +99,8 @@ class Expansions:
     def _taylor(self, small: Expansion, coefficient: Callable[[int], Expr]) -> Expansion:
         """Expand f(small) by Taylor's theorem, where small tends to 0 and f has these coefficients."""
         remainder = self.make([], (self.growth.power(order, self.length) for order in small.orders))
-        total, term = remainder, self.constant(sp.S.One)
+        total = remainder
+        term = self.constant(sp.S.One)
         for degree in range(self.length):
             total = self.add(total, self.scaled(term, coefficient(degree)))
             term = self.add(self.multiply(term, small), remainder)

@@ -42,7 +42,8 @@ class Growth:
 
     def __init__(self, algebra: Algebra) -> None:
         self.algebra = algebra
-        self.product, self.vanishes = cache(self._product), cache(self._vanishes)
+        self.product = cache(self._product)
+        self.vanishes = cache(self._vanishes)
 
     def _product(self, *orders: Order) -> Order:
         """The product of some orders, whose exponents add."""

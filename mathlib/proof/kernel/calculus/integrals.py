@@ -32,7 +32,10 @@ class _Interval:
     """The open interval between two real or infinite ends, which may come in either order."""
 
     def __init__(self, known: Normaliser, variable: Node, start: Node, end: Node) -> None:
-        self.known, self.variable, self.start, self.end = known, variable, start, end
+        self.known = known
+        self.variable = variable
+        self.start = start
+        self.end = end
         if start == end and start in INFINITE:
             raise Undecided(Message("calculus.same-infinity"))
         for finite in {start, end} - {*INFINITE}:
@@ -59,7 +62,8 @@ class _Interval:
 
     def _points(self) -> Iterator[Node]:
         """Yield trees in a new variable, each of which ranges over at least the whole interval."""
-        known, ends = self.known, (self.start, self.end)
+        known = self.known
+        ends = (self.start, self.end)
         finite = [end for end in ends if end not in INFINITE]
         if len(finite) == 2:
             order = known.sign(subtract(self.end, self.start))

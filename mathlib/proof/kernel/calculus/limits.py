@@ -72,7 +72,9 @@ class _Expander:
     """Expands core trees in x, from the leaves up."""
 
     def __init__(self, known: Normaliser, length: int) -> None:
-        self.known, self.algebra, self.series = known, known.algebra, Expansions(known.algebra, length)
+        self.known = known
+        self.algebra = known.algebra
+        self.series = Expansions(known.algebra, length)
         self.expand = cache(self._expand)
         self._bounded_only: dict[Node, Node] = {}  # the variables that stand for what is only bounded
 
@@ -114,7 +116,8 @@ class _Expander:
 
     def _expand(self, node: Node) -> Expansion:
         """Each operation by its rule in `Expansions`, which shows that it is defined for large x."""
-        series, args = self.series, node.args
+        series = self.series
+        args = node.args
         if _X.name not in node.variables:
             return series.constant(self.known.normal(node))
         match node.op:
@@ -176,10 +179,12 @@ class _Expander:
         With d = delta(j, b) and g = (1 - d) (c(b) - c(j)) + d k, exp(f) is d times its value with c(b) for
         c(j), plus 1 - d times its value with c(b) - g. That holds for any b and k, and helps if g > 0.
         """
-        algebra, series = self.algebra, self.series
+        algebra = self.algebra
+        series = self.series
         for (order, c), (size, best) in product(exponent.terms.items(), self._distinguished_indices()):
             for index in (index for index in by_name(algebra.free(c)) if index.size == size):
-                on, top = algebra.discrete.delta(index, best), algebra.rename(c, {index: best})
+                on = algebra.discrete.delta(index, best)
+                top = algebra.rename(c, {index: best})
                 lead = algebra.multiply(1 - on, top - c) + on * c.as_content_primitive()[0]
                 if algebra.signs.of(lead) == POSITIVE:
                     at, off = (
@@ -215,7 +220,8 @@ class _Expander:
 
     def _sum(self, body: Node, index: Node) -> Expansion:
         """A finite sum, term by term. An order that varies with the index must be below one that does not."""
-        growth, inner = self.series.growth, self.expand(body)
+        growth = self.series.growth
+        inner = self.expand(body)
         varying = {order for order in inner.orders if index in self.algebra.free(*_constants(order))}
         powers = [growth.power(iterated_log(0), -length) for length in (self.series.length, sp.S.Half)]
         scales = [CONSTANT, *(order for order in inner.terms if order not in varying)]
@@ -232,7 +238,8 @@ class _Expander:
 
         θ lies between the least a and Σ a. Like an angle, it is replaced by a new variable.
         """
-        algebra, known = self.algebra, self.known
+        algebra = self.algebra
+        known = self.known
         if len(term.terms) == 1 and not term.errors and len(next(iter(term.terms))) == 1:
             order, weight = next(iter(term.terms.items()))
             base, rate = next(iter(order))
