@@ -33,8 +33,6 @@ sphinx:
     include_patterns: ["chapters/**"]
     myst_heading_anchors: 3
     nb_merge_streams: true
-    nb_code_prompt_show: code
-    nb_code_prompt_hide: hide code
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_use_ivar: true

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import yaml
 
+from mathlib.book.display.figures import CAPTION_MIME_TYPE
 from mathlib.book.refresh import find_notebooks
 
 ROOT = Path(__file__).parents[1]
@@ -36,7 +37,7 @@ def html(output):
 
 
 def is_caption(output):
-    return html(output).startswith('<p class="figure-caption"')
+    return CAPTION_MIME_TYPE in output.get("data", {})
 
 
 def test_the_table_of_contents_lists_exactly_the_pages():

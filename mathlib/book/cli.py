@@ -32,18 +32,12 @@ def pdf(folder: Path) -> None:
         sys.exit(f"Cannot find {' or '.join(missing)}. {_TEX_ADVICE}")
     result = run_sphinx(folder, "latex", strict=folder == sources()) / "maxent-book.pdf"
     print("Typesetting with XeLaTeX...", flush=True)
-    command = [
-        "latexmk",
-        "-norc",
-        "-xelatex",
-        "-g",
-        "-interaction=nonstopmode",
-        "-halt-on-error",
-        result.stem,
-    ]
+    options = ["-norc", "-xelatex", "-g", "-interaction=nonstopmode", "-halt-on-error"]
+    command = ["latexmk", *options, result.stem]
     run = subprocess.run(command, cwd=result.parent, capture_output=True, encoding="utf-8", errors="replace")
-    if run.returncode:
-        error = run.stdout[run.stdout.find("\n!") :].strip()[:1000] or run.stderr[-1000:]
+    if run.returncode != 0:
+        first_error = run.stdout.find("\n!")  # TeX starts each error with "!"
+        error = run.stdout[first_error:].strip()[:1000] if first_error >= 0 else run.stderr[-1000:]
         sys.exit(f"{error}\n\nXeLaTeX failed; see {result.with_suffix('.log')}. {_TEX_ADVICE}")
     print(f"The PDF is ready: {result}")
 
@@ -53,8 +47,7 @@ def lab(folder: Path, *options: str) -> None:
     start(folder, *options)
 
 
-def main(arguments: list[str] | None = None) -> None:
-    """Put the sources in a folder, and run a command on them."""
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="maxent-book",
         description="Softmax from Maximum Entropy. Each command first puts the book's sources in DIR, "
@@ -66,12 +59,20 @@ def main(arguments: list[str] | None = None) -> None:
         command = commands.add_parser(action.__name__, help=action.__doc__, description=action.__doc__)
         command.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
         command.set_defaults(action=action)
-    arguments = sys.argv[1:] if arguments is None else arguments
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Put the sources in a folder, and run a command on them."""
+    if arguments is None:
+        arguments = sys.argv[1:]
     if arguments[:1] == ["lab"] and {"-h", "--help"}.isdisjoint(arguments):
         require_jupyterlab()
         arguments = with_values_joined(arguments)
+    parser = _parser()
     chosen, options = parser.parse_known_args(arguments)
-    if any(chosen.action is not lab or not option.startswith("-") for option in options):
+    are_for_jupyterlab = chosen.action is lab and all(option.startswith("-") for option in options)
+    if options and not are_for_jupyterlab:
         parser.error(f"unrecognised arguments: {' '.join(options)}")
 
     folder = chosen.folder.expanduser().resolve()

@@ -7,6 +7,7 @@ from mathlib.book.browser import runtime
 from mathlib.book.sphinx import (
     api,
     appendices,
+    blocks,
     contents,
     controls,
     derivations,
@@ -23,10 +24,20 @@ from mathlib.book.sphinx import (
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     """Register each part."""
-    for part in (outputs, derivations, appendices, api, maths, site, search, paper, solutions):
-        part.setup(app)
-    for part in (controls, scripts, contents, notebooks):
-        part.setup(app)
+    notebooks.setup(app)
+    contents.setup(app)
+    outputs.setup(app)
+    derivations.setup(app)
+    blocks.setup(app)
+    appendices.setup(app)
+    api.setup(app)
+    maths.setup(app)
+    site.setup(app)
+    search.setup(app)
+    paper.setup(app)
+    solutions.setup(app)
+    controls.setup(app)
+    scripts.setup(app)
     runtime.setup(app)
     # The maths stylesheet and the appendices depend on every page, so every page is always written.
     app.connect("env-updated", lambda app, env: sorted(env.found_docs))

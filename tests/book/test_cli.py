@@ -88,7 +88,7 @@ def test_a_folder_with_a_receipt_of_version_1_is_brought_up_to_date(origin, tmp_
     run_and_save(preface)
     write_notebook(origin / "chapters/preface.ipynb", "second edition")
     for _ in range(2):
-        assert unpack(origin, folder) == [preface] * edit
+        assert unpack(origin, folder) == ([preface] if edit else [])
     assert ("second edition" in preface.read_text()) != edit
 
 

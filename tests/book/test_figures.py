@@ -7,7 +7,7 @@ from bs4 import BeautifulSoup
 
 from mathlib.book import show, slider, subplots
 from mathlib.book.display import phone, svg
-from mathlib.book.display.figures import FOR_SITE, PRINTING
+from mathlib.book.display.figures import FIGURE_MIME_TYPE, FOR_SITE, PRINTING
 
 WORDS = {"caption": "A caption.", "alt": "Some lines."}
 
@@ -40,7 +40,8 @@ def test_a_figure_is_the_same_each_time(outputs):
     show(draw(2), **WORDS)
     show(draw(2), **WORDS)
     assert outputs[:2] == outputs[2:]
-    assert outputs[0].keys() == {"image/svg+xml", "text/plain"}
+    assert outputs[0].keys() == {"image/svg+xml", "text/plain", FIGURE_MIME_TYPE}
+    assert outputs[0][FIGURE_MIME_TYPE] == WORDS
 
 
 def test_two_pictures_on_a_page_share_no_id():
@@ -107,9 +108,16 @@ def test_words_stay_words(outputs):
 
 def test_in_print_a_slider_is_a_still_that_names_its_value(outputs, monkeypatch):
     monkeypatch.setenv(PRINTING, "1")
-    slider(draw, [1, 2], label="Lines", start=1, **WORDS)
+    drawn = []
+
+    def draw_and_note(count):
+        drawn.append(count)
+        return draw(count)
+
+    slider(draw_and_note, [1, 2], label="Lines", start=1, **WORDS)
+    assert sorted(drawn) == [1, 2]  # any assertion in a frame has run
     assert base64.b64decode(outputs[0]["application/pdf"]).startswith(b"%PDF")
-    assert "Lines: 2" in outputs[1]["text/plain"]
+    assert "Lines: 2" in outputs[0][FIGURE_MIME_TYPE]["caption"]
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ print(json.dumps({
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_curve", [True, False])
 def test_a_kernel_is_local_and_is_encrypted_or_says_that_it_is_not(has_curve, tmp_path, monkeypatch, capfd):
     if has_curve and not zmq.has("curve"):

@@ -1,7 +1,10 @@
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from mathlib.book.refresh import main
+
+pytestmark = pytest.mark.slow
 
 
 def test_refreshing_is_reproducible_and_folds_cells_for_jupyterlab(tmp_path):

@@ -1,10 +1,18 @@
-"""`maxent-book lab`, from a wheel with only the `lab` extra, as a reader uses it."""
+"""The book in JupyterLab, as a reader uses it.
+
+Tests that take `exercise` use this environment's plain JupyterLab, with the checkout's extension. Those that
+take `opened` use `maxent-book lab`, from a wheel with only the `lab` extra.
+"""
 
 import json
 import os
+import shutil
 import subprocess
+import sys
 import time
 import uuid
+from contextlib import contextmanager
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -13,6 +21,9 @@ from playwright.sync_api import expect
 
 from mathlib.book.refresh import refresh
 from mathlib.proof.render import Block
+from tests.products.built import ROOT
+
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 NEWS = "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
 CURRENT = ".jp-MainAreaWidget:not(.lm-mod-hidden, [style*='opacity: 0'])"
@@ -29,16 +40,17 @@ def folder(tmp_path_factory):
     return tmp_path_factory.mktemp("lab")
 
 
-@pytest.fixture(scope="module")
-def server(installed, folder):
-    """The details of a JupyterLab that keeps all its state in the folder."""
+@contextmanager
+def running(command, folder, **variables):
+    """Start a JupyterLab that keeps all its state in the folder, and give its details."""
     state = folder / "state"
     (state / NEWS).parent.mkdir(parents=True)
     (state / NEWS).write_text(json.dumps({"fetchNews": "false", "checkForUpdates": False}))
-    environment = os.environ | {f"JUPYTER_{kind}_DIR": str(state) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    directories = {f"JUPYTER_{kind}_DIR": str(state) for kind in ("CONFIG", "DATA", "RUNTIME")}
     options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--ip", "127.0.0.1"]
-    command = [installed("lab") / "maxent-book", "lab", *options, "book"]
-    with subprocess.Popen(command, env=environment, cwd=folder) as process:
+    with subprocess.Popen(
+        [*command, *options], env=os.environ | directories | variables, cwd=folder
+    ) as process:
         try:
             deadline = time.monotonic() + 120
             while not list(state.glob("jpserver-*-open.html")):  # written just after the details
@@ -49,19 +61,40 @@ def server(installed, folder):
             process.terminate()
 
 
+@pytest.fixture(scope="module")
+def wheel_server(installed, folder):
+    with running([installed("lab") / "maxent-book", "lab", "book"], folder) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def plain_server(tmp_path_factory):
+    folder, ours = tmp_path_factory.mktemp("plain"), tmp_path_factory.mktemp("jupyter")
+    shutil.copytree(ROOT / "mathlib/book/lab/extension", ours / "labextensions/maxent-book")
+    shutil.copy(ROOT / "mathlib/book/lab/server.json", ours / "jupyter_server_config.json")
+    paths = {"JUPYTER_PATH": str(ours), "JUPYTER_CONFIG_PATH": str(ours)}
+    with running([sys.executable, "-m", "jupyterlab"], folder, **paths) as server:
+        yield server
+
+
 @pytest.fixture
-def opened(browser, server):
+def tab(browser):
     page = browser.new_page()
     page.set_default_timeout(PATIENCE)
-
-    def open_notebook(name):
-        page.goto(f"{server['url']}lab/tree/{name}?token={server['token']}&reset")
-        page.get_by_text("| Idle").wait_for()
-        page.evaluate("Promise.all(jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.ready))")
-        return page
-
-    yield open_notebook
+    yield page
     page.close()
+
+
+def open_notebook(page, server, name):
+    page.goto(f"{server['url']}lab/tree/{name}?token={server['token']}&reset")
+    page.get_by_text("| Idle").wait_for()
+    page.evaluate("Promise.all(jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.ready))")
+    return page
+
+
+@pytest.fixture
+def opened(tab, wheel_server):
+    return lambda name: open_notebook(tab, wheel_server, name)
 
 
 def command(page, name, **arguments):
@@ -71,7 +104,7 @@ def command(page, name, **arguments):
 
 
 @pytest.fixture
-def exercise(opened, folder):
+def exercise(tab, plain_server):
     """A small chapter with one exercise, stored as the book's chapters are, and open in a new kernel."""
     question = "c.question('slope', 'The slope of J.', 'D(J, s)', using='s', right='2*s', wrong='s')"
     cells = [
@@ -84,10 +117,10 @@ def exercise(opened, folder):
         new_markdown_cell(":::{solution-end}\n:::"),
         new_code_cell("print('all', 'done')"),
     ]
-    path = folder / "book/chapters" / f"{uuid.uuid4()}.ipynb"
+    path = Path(plain_server["root_dir"], f"{uuid.uuid4()}.ipynb")
     nbformat.write(new_notebook(cells=cells), path)
     assert refresh([path]) == ""
-    page = opened(path.name)
+    page = open_notebook(tab, plain_server, path.name)
     yield page
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
 
@@ -135,19 +168,21 @@ def choose(page, menu, item):
 
 
 @pytest.mark.parametrize("place", [SOLUTION_START, SOLUTION_CODE, SOLUTION_END])
-def test_a_cell_added_in_a_closed_solution_is_seen_even_after_a_reload(exercise, opened, place):
+@pytest.mark.weekly
+def test_a_cell_added_in_a_closed_solution_is_seen_even_after_a_reload(exercise, plain_server, place):
     page = exercise
     add_cell_below(page, place, "print('my', 'work')")
     page.keyboard.press("Control+Enter")
     expect(seen(page, "my work")).to_have_count(1)
     command(page, "docmanager:save")
-    opened(page.evaluate("jupyterapp.shell.currentWidget.context.path"))
+    open_notebook(page, plain_server, page.evaluate("jupyterapp.shell.currentWidget.context.path"))
     expect(seen(page, "secret reason")).to_have_count(0)
     expect(seen(page, "my work")).to_have_count(1)
     expect(cell_at(page, place + 1).locator(".cm-content")).to_be_visible()
 
 
 @pytest.mark.parametrize("action", ["copy-cell", "cut-cell"])
+@pytest.mark.weekly
 def test_a_cell_pasted_in_a_closed_solution_is_seen(exercise, action):
     page = exercise
     select(page, LAST)
@@ -159,6 +194,7 @@ def test_a_cell_pasted_in_a_closed_solution_is_seen(exercise, action):
     expect(cell_at(page, SOLUTION_START + 1).get_by_text("all done")).to_be_visible()
 
 
+@pytest.mark.weekly
 def test_a_cell_moved_into_a_closed_solution_and_split_there_is_seen(exercise):
     page = exercise
     type_into(page, LAST, "first_half = 1\nsecond_half = 2")
@@ -172,6 +208,7 @@ def test_a_cell_moved_into_a_closed_solution_and_split_there_is_seen(exercise):
 
 
 @pytest.mark.parametrize(("place", "kind"), [(QUESTION, "code"), (SOLUTION_END, "markdown")])
+@pytest.mark.weekly
 def test_work_that_is_merged_into_a_hidden_cell_can_be_seen(exercise, place, kind):
     page = exercise
     add_cell_below(page, place, "my_work = 1")
@@ -191,6 +228,8 @@ def test_the_active_cell_is_seen_in_a_closed_solution_but_its_content_is_not(exe
         page.keyboard.press("Shift+Enter")
         expect(cell_at(page, place)).to_contain_class("jp-mod-active")
         expect(cell_at(page, place)).to_be_visible()
+        stand_in = cell_at(page, place).evaluate("(cell) => getComputedStyle(cell, '::before').content")
+        assert "Shift+Enter runs it" in stand_in
         expect(seen(page, "secret reason")).to_have_count(0)
     page.keyboard.press("Shift+Enter")
     expect(cell_at(page, LAST)).to_contain_class("jp-mod-active")
@@ -198,6 +237,7 @@ def test_the_active_cell_is_seen_in_a_closed_solution_but_its_content_is_not(exe
 
 
 @pytest.mark.parametrize("below", [DEFINITION, QUESTION], ids=["question", "solution"])
+@pytest.mark.weekly
 def test_an_error_in_a_hidden_cell_is_seen_until_it_is_mended_and_gives_nothing_away(exercise, below):
     page = exercise
     add_cell_below(page, below, "c.define('J', 's**3')")
@@ -214,6 +254,7 @@ def test_an_error_in_a_hidden_cell_is_seen_until_it_is_mended_and_gives_nothing_
     expect(seen(page, "secret reason")).to_have_count(0)
 
 
+@pytest.mark.weekly
 def test_run_all_shows_where_it_stopped_in_a_long_chapter(opened, folder):
     notebook = nbformat.read(folder / "book/chapters/01-sigmoid-limits.ipynb", 4)
     starts = [place for place, cell in enumerate(notebook.cells) if "{solution-start}" in cell.source]
@@ -222,6 +263,7 @@ def test_run_all_shows_where_it_stopped_in_a_long_chapter(opened, folder):
     page = opened("stopped.ipynb")
     choose(page, "Run", "Run All Cells")
     expect(seen(page, "ZeroDivisionError: division by zero")).to_be_in_viewport()
+    expect(seen(page, "A hidden cell failed here.")).to_have_count(1)
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
 
 
@@ -243,6 +285,7 @@ def test_a_questions_code_opens_only_with_its_solution(exercise):
     expect(seen(page, "right=")).to_have_count(0)
 
 
+@pytest.mark.weekly
 def test_a_solution_stays_open_when_its_box_is_drawn_again(exercise):
     page = exercise
     toggle_solution(page)
@@ -265,6 +308,7 @@ def test_a_question_that_is_run_too_early_keeps_its_answer_and_offers_a_cure(exe
 
 
 @pytest.mark.parametrize("code", ["c.check('J >= 0')", "answer('slope', '2*s')"])
+@pytest.mark.weekly
 def test_the_advice_for_a_cell_that_is_run_too_early_works(exercise, code):
     page = exercise
     select(page, SETUP)
@@ -278,6 +322,7 @@ def test_the_advice_for_a_cell_that_is_run_too_early_works(exercise, code):
     expect(cell_at(page, QUESTION + 1)).to_contain_text("proved")
 
 
+@pytest.mark.weekly
 def test_an_edited_hypothesis_replaces_the_old_one_and_a_restart_undoes_a_deleted_one(exercise):
     page = exercise
     command(page, "notebook:run-all-cells")
@@ -302,6 +347,7 @@ def test_an_edited_hypothesis_replaces_the_old_one_and_a_restart_undoes_a_delete
     expect(cell_at(page, LAST)).to_contain_text("proved")
 
 
+@pytest.mark.weekly
 def test_two_answers_in_a_cell_show_both_verdicts(exercise):
     page = exercise
     type_into(page, LAST, "answer('slope', '3*s')\nanswer('slope', 's + s')")
@@ -310,6 +356,7 @@ def test_two_answers_in_a_cell_show_both_verdicts(exercise):
     expect(outputs).to_contain_text(["slope: 3*s refuted", "slope: s + s proved"])
 
 
+@pytest.mark.weekly
 def test_a_chapter_runs_and_keeps_its_solutions_closed(opened, folder):
     path = folder / "book/chapters/03-sigmoid-as-softmax.ipynb"
     notebook = nbformat.read(path, 4)
@@ -353,6 +400,7 @@ def test_a_chapter_runs_and_keeps_its_solutions_closed(opened, folder):
     expect(page.locator("mjx-merror")).to_have_count(0)
 
 
+@pytest.mark.weekly
 def test_arrow_keys_move_a_slider_and_figures_follow_the_theme(opened):
     page = opened("02-softmax.ipynb")
     slider = page.locator(".jp-OutputArea .slider").first
@@ -380,6 +428,7 @@ def test_arrow_keys_move_a_slider_and_figures_follow_the_theme(opened):
         ("appendices/check-your-own", ["sheet at the foot"], "h2:has-text('From the blackboard')"),
     ],
 )
+@pytest.mark.weekly
 def test_a_link_leads_to_its_content(opened, notebook, links, target):
     page = opened(f"{notebook}.ipynb")
     for link in links:
@@ -396,6 +445,7 @@ def test_a_link_leads_to_its_content(opened, notebook, links, target):
         ("appendices/api.md", "maxent_distribution"),
     ],
 )
+@pytest.mark.weekly
 def test_a_page_opens_typeset_and_its_file_is_left_alone(opened, folder, name, words):
     page, file = opened("preface.ipynb"), folder / "book/chapters" / name
     before = file.read_bytes()

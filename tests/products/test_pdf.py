@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mathlib.book.display.figures import FIGURE_MIME_TYPE
 from mathlib.book.refresh import find_notebooks
 from mathlib.proof.render import Block
 
@@ -14,6 +15,8 @@ ROOT = Path(__file__).parents[2]
 PDF = ROOT / "_build/latex/maxent-book.pdf"
 LANDING = (ROOT / "chapters/index.md").read_text(encoding="utf-8")  # which stores no outputs
 STORED = "".join(path.read_text(encoding="utf-8") for path in find_notebooks(ROOT / "chapters"))
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +38,7 @@ def test_every_derivation_figure_and_solution_is_there(text):
     assert tex.count("\\checkedtheorem{") == boxes > 0
     blocks = STORED.count(Block.MIME_TYPE) + len(re.findall(r"c\.(?:define|derive)\(", LANDING))
     assert tex.count("\\derivation{") == blocks - boxes + parts
-    assert tex.count("\\sphinxincludegraphics") == STORED.count("figure-caption") + LANDING.count("caption=")
+    assert tex.count("\\sphinxincludegraphics") == STORED.count(FIGURE_MIME_TYPE) + LANDING.count("caption=")
     assert text.count("Solution to Exercise") == len(re.findall(r"\{solution(-start)?\}", STORED)) > 0
 
 
@@ -58,7 +61,7 @@ def test_solutions_are_at_the_back_with_page_references_both_ways(text):
 
 def test_figures_are_numbered_through_each_chapter(text):
     numbers = re.findall(r"^\s*Figure (\d+)\.(\d+) ", text, re.MULTILINE)
-    assert len(set(numbers)) == len(numbers) == STORED.count("figure-caption")
+    assert len(set(numbers)) == len(numbers) == STORED.count(FIGURE_MIME_TYPE)
 
 
 def test_nothing_runs_off_the_page(log):

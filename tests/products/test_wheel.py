@@ -3,7 +3,11 @@
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[2]
+
+pytestmark = [pytest.mark.slow, pytest.mark.weekly]
 
 
 def test_the_wheel_builds_the_book_and_keeps_a_readers_edit(installed, tmp_path):

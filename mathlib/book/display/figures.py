@@ -1,7 +1,7 @@
 """Captioned figures and sliders.
 
-Each displays two outputs, the picture and then its caption, which any notebook viewer can show.
-The Sphinx extension joins the pair into a numbered figure.
+Each displays two outputs, the picture and then its caption, which any notebook viewer can show. The picture
+also carries its caption as data, from which the Sphinx extension makes a numbered figure.
 """
 
 import base64
@@ -19,10 +19,15 @@ from matplotlib.figure import Figure
 
 from mathlib.book.display import phone, svg
 from mathlib.book.display.markup import split_maths
+from mathlib.locale import Message
 from mathlib.proof.render import to_html
 
-PRINTING = "MAXENT_BOOK_PRINTING"  # set in the environment while the PDF is built
-FOR_SITE = "MAXENT_BOOK_FOR_SITE"  # and while the site is built
+FIGURE_MIME_TYPE = "application/vnd.maxent-book.figure.v1+json"  # {"caption": ..., "alt": ...}
+CAPTION_MIME_TYPE = "application/vnd.maxent-book.caption.v1+json"  # marks the output that only viewers need
+
+# A build sets one of these environment variables, for the site or for pages in which nothing can move.
+FOR_SITE = "MAXENT_BOOK_FOR_SITE"
+PRINTING = "MAXENT_BOOK_PRINTING"
 
 _ON_INPUT = (
     "const box = this.closest('.slider'), text = JSON.parse(this.dataset.values)[this.value];"
@@ -36,10 +41,15 @@ def show(figure: Figure, *, caption: str, alt: str) -> None:
     """Display a figure. ``caption`` states its point and may hold ``$maths$``; ``alt`` describes it."""
     _require_text(caption=caption, alt=alt)
     if os.environ.get(FOR_SITE):
-        picture = {"text/html": _picture([list(map(svg.draw, _layouts(figure)))], 0, alt)}
+        drawings = [svg.draw(layout) for layout in _layouts(figure)]
+        picture = {"text/html": _picture([drawings], 0, alt)}
     else:
         picture = {"image/svg+xml": svg.combine([svg.draw(figure)])}
-    _display(picture, figure, caption, alt)
+    if os.environ.get(PRINTING):
+        buffer = io.BytesIO()
+        figure.savefig(buffer, format="pdf", dpi=300, metadata={"CreationDate": None})
+        picture["application/pdf"] = base64.b64encode(buffer.getvalue()).decode()
+    _display(picture, caption, alt)
 
 
 def slider(
@@ -63,25 +73,24 @@ def slider(
     if not -len(values) <= start < len(values):
         raise ValueError(f"start is an index into the {len(values)} values, so it cannot be {start}")
     start %= len(values)
+    texts = [_value_text(value) for value in values]
 
-    stills = _layouts(_frame(draw, values[start]))
-    first = list(map(svg.draw, stills))
+    still = _frame(draw, values[start])
+    if os.environ.get(PRINTING):
+        for value in values[:start] + values[start + 1 :]:
+            _frame(draw, value)  # for the sake of any assertions in it
+        in_print = Message("site.slider-in-print", caption=caption, label=label, value=texts[start])
+        show(still, caption=str(in_print), alt=alt)
+        return
+
+    layouts = _layouts(still)
+    first = [svg.draw(layout) for layout in layouts]  # drawing settles the layouts, which the others copy
     frames = [
-        first if index == start else _drawn_like(stills, _frame(draw, value))
+        first if index == start else _drawn_like(layouts, _frame(draw, value))
         for index, value in enumerate(values)
     ]
-    texts = [_value_text(value) for value in values]
-    html = (
-        f'<div class="slider">{_picture(frames, start, alt)}'
-        f'<label style="display:flex;gap:.75em;align-items:center"><span>{to_html(split_maths(label))}</span>'
-        f'<input type="range" min="0" max="{len(values) - 1}" value="{start}" autocomplete="off"'
-        f' aria-valuetext="{escape(texts[start])}" data-values="{escape(json.dumps(texts))}"'
-        f' oninput="{_ON_INPUT}" data-lm-suppress-shortcuts="true">'  # or JupyterLab takes the arrow keys
-        f'<output style="min-width:{max(map(len, texts))}ch">{escape(texts[start])}</output></label></div>'
-    )
-    if os.environ.get(PRINTING):
-        caption += f" ({label}: {texts[start]}. On the site, a slider varies it.)"
-    _display({"text/html": html}, stills[0], caption, alt)
+    html = f'<div class="slider">{_picture(frames, start, alt)}{_control(label, texts, start)}</div>'
+    _display({"text/html": html}, caption, alt)
 
 
 def _require_text(**texts: str) -> None:
@@ -99,47 +108,59 @@ def _frame(draw: Callable[[Any], Figure], value: Any) -> Figure:
 
 def _layouts(figure: Figure) -> list[Figure]:
     """The figure and, for the site, a second layout that its stylesheet shows on a phone."""
-    wanted = os.environ.get(FOR_SITE) and phone.can_narrow(figure)
-    return [figure, phone.narrowed(figure)] if wanted else [figure]
+    if os.environ.get(FOR_SITE) and phone.can_narrow(figure):
+        return [figure, phone.narrowed(figure)]
+    return [figure]
 
 
 def _drawn_like(models: list[Figure], figure: Figure) -> list[Element]:
-    """A frame in each of the layouts."""
-    layouts = [figure, *(phone.narrowed(figure) for _ in models[1:])]
-    return list(map(svg.draw, map(_laid_out_like, models, layouts)))
+    """Draw a frame in each of the first frame's layouts."""
+    layouts = [figure]
+    if len(models) > 1:
+        layouts.append(phone.narrowed(figure))
+    for model, layout in zip(models, layouts, strict=True):
+        _copy_layout(model, layout)
+    return [svg.draw(layout) for layout in layouts]
 
 
-def _picture(frames: list[list[Element]], start: int, alt: str) -> str:
-    """HTML with one SVG for each layout."""
-    marks = ['style="max-width:100%;height:auto"', 'class="for-phone"']
-    images = (
-        svg.combine(drawings, start).replace("<svg ", f"<svg {mark} ", 1)
-        for mark, drawings in zip(marks, zip(*frames, strict=True), strict=False)
-    )
-    return f'<div class="picture" role="img" aria-label="{escape(alt)}">{"".join(images)}</div>'
-
-
-def _laid_out_like(model: Figure, figure: Figure) -> Figure:
-    """Reuse a layout: that halves the cost of a frame, and the axes keep still as the slider moves."""
+def _copy_layout(model: Figure, figure: Figure) -> None:
+    """Put the axes where the model has them. That halves the cost of a frame, and keeps the axes still."""
     if len(figure.axes) != len(model.axes):
         raise ValueError("every frame of a slider must have the same number of axes")
     figure.set_layout_engine(None)
     for axes, settled in zip(figure.axes, model.axes, strict=True):
         axes.set_position(settled.get_position(original=True))
-    return figure
+
+
+def _picture(frames: list[list[Element]], start: int, alt: str) -> str:
+    """HTML with one SVG for each layout. Each frame has a drawing for a wide screen, and perhaps for a phone."""
+    wide = svg.combine([drawings[0] for drawings in frames], start)
+    images = wide.replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
+    if len(frames[0]) > 1:
+        narrow = svg.combine([drawings[1] for drawings in frames], start)
+        images += narrow.replace("<svg ", '<svg class="for-phone" ', 1)
+    return svg.with_alt_text(images, alt)
+
+
+def _control(label: str, texts: list[str], start: int) -> str:
+    """The HTML of the slider itself, with its label and the text of its current value."""
+    return (
+        f'<label style="display:flex;gap:.75em;align-items:center"><span>{to_html(split_maths(label))}</span>'
+        f'<input type="range" min="0" max="{len(texts) - 1}" value="{start}" autocomplete="off"'
+        f' aria-valuetext="{escape(texts[start])}" data-values="{escape(json.dumps(texts))}"'
+        f' oninput="{_ON_INPUT}" data-lm-suppress-shortcuts="true">'  # or JupyterLab takes the arrow keys
+        f'<output style="min-width:{max(map(len, texts))}ch">{escape(texts[start])}</output></label>'
+    )
 
 
 def _value_text(value: Any) -> str:
     if not isinstance(value, Real):
         return str(value)
-    return format(float(value), "z.0f" if abs(float(value)) >= 1000 else "z.3g").replace("-", "−")
+    style = "z.0f" if abs(float(value)) >= 1000 else "z.3g"
+    return format(float(value), style).replace("-", "−")
 
 
-def _display(picture: dict[str, str], still: Figure, caption: str, alt: str) -> None:
-    if os.environ.get(PRINTING):
-        buffer = io.BytesIO()
-        still.savefig(buffer, format="pdf", dpi=300, metadata={"CreationDate": None})
-        picture["application/pdf"] = base64.b64encode(buffer.getvalue()).decode()
-    display(picture | {"text/plain": alt}, raw=True)
+def _display(picture: dict[str, str], caption: str, alt: str) -> None:
+    display({**picture, FIGURE_MIME_TYPE: {"caption": caption, "alt": alt}, "text/plain": alt}, raw=True)
     html = f'<p class="figure-caption" style="max-width:44em">{to_html(split_maths(caption))}</p>'
-    display({"text/html": html, "text/plain": caption}, raw=True)
+    display({CAPTION_MIME_TYPE: {}, "text/html": html, "text/plain": caption}, raw=True)

@@ -11,6 +11,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+LISTING_MIME_TYPE = "application/vnd.maxent-book.listing.v1+json"  # {"code": ...}
+
 
 def source(function: Callable[..., Any]) -> None:
     """Display the highlighted source of a function or class, without its docstring."""
@@ -24,4 +26,4 @@ def source(function: Callable[..., Any]) -> None:
         del lines[docstring.lineno - 1 : docstring.end_lineno]
     listing = "\n".join(lines)
     html = highlight(listing, PythonLexer(), HtmlFormatter(cssclass="listing highlight"))
-    display({"text/html": html, "text/plain": listing}, raw=True)
+    display({LISTING_MIME_TYPE: {"code": listing}, "text/html": html, "text/plain": listing}, raw=True)

@@ -17,13 +17,19 @@ def can_narrow(figure: Figure) -> bool:
 def narrowed(figure: Figure) -> Figure:
     """A copy for a phone."""
     figure = _copy(figure)
-    height, n_panels = figure.get_figheight(), len(figure.axes)
-    places = [place.get_geometry() for axes in figure.axes if (place := axes.get_subplotspec())]
-    if n_panels > 1 and places == [(1, n_panels, k, k) for k in range(n_panels)]:
+    height = figure.get_figheight()
+    if _is_row_of_panels(figure):
         _stack(figure)
-        height += (n_panels - 1) * min(height, _PANEL_HEIGHT)
+        height += (len(figure.axes) - 1) * min(height, _PANEL_HEIGHT)
     figure.set_size_inches(WIDTH, height)
     return figure
+
+
+def _is_row_of_panels(figure: Figure) -> bool:
+    """Whether the figure is a single row of two or more panels, with no other axes such as a colour bar."""
+    n_panels = len(figure.axes)
+    places = [place.get_geometry() for axes in figure.axes if (place := axes.get_subplotspec())]
+    return n_panels > 1 and places == [(1, n_panels, k, k) for k in range(n_panels)]
 
 
 def _copy(figure: Figure) -> Figure:
@@ -37,7 +43,8 @@ def _copy(figure: Figure) -> Figure:
 
 def _stack(figure: Figure) -> None:
     """Turn a row of panels into a column. Those that shared the first one's vertical axis get its labels."""
-    first, grid = figure.axes[0], figure.add_gridspec(len(figure.axes), 1, hspace=0.1)
+    first = figure.axes[0]
+    grid = figure.add_gridspec(len(figure.axes), 1, hspace=0.1)
     for row, axes in enumerate(figure.axes):
         axes.set_subplotspec(grid[row])
         if axes.get_shared_y_axes().joined(axes, first):

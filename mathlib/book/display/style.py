@@ -46,6 +46,7 @@ def subplots(nrows: int = 1, ncols: int = 1, *, height: float | None = None, **o
     ``height`` is in inches; other options, such as ``sharey``, go to ``Figure.subplots``.
     """
     matplotlib.rcParams.update(_STYLE)
-    width, row_height = (5.2, 3.1) if ncols == 1 else (5.8, 2.7)
-    figure = Figure(figsize=(width, height or row_height + 1.9 * (nrows - 1)), layout="constrained")
+    width, first_row_height = (5.2, 3.1) if ncols == 1 else (5.8, 2.7)
+    height = height or first_row_height + 1.9 * (nrows - 1)
+    figure = Figure(figsize=(width, height), layout="constrained")
     return figure, figure.subplots(nrows, ncols, **options)

@@ -4,11 +4,16 @@ import hashlib
 import io
 import re
 from collections.abc import Sequence
+from html import escape
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 import matplotlib
 from matplotlib.figure import Figure
+
+_NAMESPACES = re.compile(r' xmlns(:\w+)?="[^"]*"|xlink:')
+_EXTRA_DECIMALS = re.compile(r"(\.\d\d)\d+(?![\de])")
+_ID_OR_REFERENCE = re.compile(r'(?:(?<= id=")|(?<=href="#)|(?<=url\(#))[^")]+')
 
 
 def draw(figure: Figure) -> Element:
@@ -18,13 +23,14 @@ def draw(figure: Figure) -> Element:
         figure.savefig(
             buffer, format="svg", dpi=150, metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
         )
-    root = ElementTree.fromstring(re.sub(r' xmlns(:\w+)?="[^"]*"|xlink:', "", buffer.getvalue()))
+    root = ElementTree.fromstring(_NAMESPACES.sub("", buffer.getvalue()))
     for element in root.iter():
         element.text = element.tail = None
         if element.tag == "g":
             element.attrib.pop("id", None)
         for name in element.attrib.keys() & {"d", "x", "y"}:
-            element.set(name, " ".join(re.sub(r"(\.\d\d)\d+(?![\de])", r"\1", element.attrib[name]).split()))
+            rounded = _EXTRA_DECIMALS.sub(r"\1", element.attrib[name])
+            element.set(name, " ".join(rounded.split()))
     return root
 
 
@@ -45,7 +51,12 @@ def combine(frames: Sequence[Element], visible: int = 0) -> str:
     # Inline pictures share the page's ids, so each gets short ones of its own.
     prefix = hashlib.sha256(text.encode()).hexdigest()[:5]
     names = {name: f"s{prefix}{number:x}" for number, name in enumerate(definitions)}
-    return re.sub(r'(?:(?<= id=")|(?<=href="#)|(?<=url\(#))[^")]+', lambda m: names.get(m[0], m[0]), text)
+    return _ID_OR_REFERENCE.sub(lambda found: names.get(found[0], found[0]), text)
+
+
+def with_alt_text(images: str, alt: str) -> str:
+    """HTML that presents inline SVG to a screen reader as one picture."""
+    return f'<div class="picture" role="img" aria-label="{escape(alt)}">{images}</div>'
 
 
 def _merge(versions: list[Element], visible: int) -> list[Element]:
@@ -67,6 +78,7 @@ def _merge(versions: list[Element], visible: int) -> list[Element]:
 
 
 def _outline(element: Element) -> tuple[str, dict[str, str], int]:
+    """An element without the content of its children."""
     return element.tag, element.attrib, len(element)
 
 

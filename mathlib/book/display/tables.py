@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import asdict, dataclass
 from numbers import Integral, Number
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,48 @@ from mathlib.proof.render import to_html, to_latex
 
 if TYPE_CHECKING:
     import pandas as pd
+
+TABLE_MIME_TYPE = "application/vnd.maxent-book.table.v1+json"  # the fields of a `Table`
+
+
+@dataclass(frozen=True)
+class Table:
+    """The text of each cell of a table. It may hold ``$maths$``."""
+
+    header: list[str]
+    rows: list[list[str]]
+    numeric: list[bool]  # for each column, whether it holds numbers, and so is set flush right
+    n_labels: int  # how many of the first columns are the rows' headings
+
+    def to_html(self) -> str:
+        """The table for the site and for a notebook."""
+        head = self._html_row(self.header, n_headings=len(self.header))
+        body = "".join(self._html_row(row, n_headings=self.n_labels) for row in self.rows)
+        return f'<div class="data-table"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
+
+    def _html_row(self, row: list[str], n_headings: int) -> str:
+        cells = []
+        for column, text in enumerate(row):
+            tag = "th" if column < n_headings and text else "td"
+            side = "right" if self.numeric[column] else "left"
+            cells.append(f'<{tag} style="text-align:{side}">{to_html(split_maths(text))}</{tag}>')
+        return f"<tr>{''.join(cells)}</tr>\n"
+
+    def to_latex(self) -> str:
+        """The table as a ``tabular``, with the rules of the booktabs package."""
+
+        def line(row: list[str]) -> str:
+            return " & ".join(to_latex(split_maths(text)) for text in row) + r" \\"
+
+        columns = "".join("r" if is_numeric else "l" for is_numeric in self.numeric)
+        lines = [r"\toprule", line(self.header), r"\midrule", *map(line, self.rows), r"\bottomrule"]
+        return "\n".join([rf"\begin{{tabular}}{{{columns}}}", *lines, r"\end{tabular}"])
+
+    def to_text(self) -> str:
+        """The table in plain text, with its columns aligned."""
+        rows = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
 
 
 def table(frame: pd.DataFrame | pd.Series, digits: int = 4) -> None:
@@ -29,23 +72,22 @@ def table(frame: pd.DataFrame | pd.Series, digits: int = 4) -> None:
     if digits < 0:
         raise ValueError(f"digits cannot be negative, and is {digits}")
 
-    counts_rows = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
-    levels = [] if counts_rows else [frame.index.get_level_values(k) for k in range(frame.index.nlevels)]
-    columns = [*levels, *(column for _, column in frame.items())]
-    header = [_heading(level.name) for level in levels] + [_heading(name) for name in frame.columns]
-    numeric = [all(isinstance(value, Number) for value in column.dropna()) for column in columns]
-    texts = [
-        [
-            "–" if missing else _cell(value, digits)
-            for value, missing in zip(column, column.isna(), strict=True)
-        ]
-        for column in columns
-    ]
-    rows = [header, *map(list, zip(*texts, strict=True))]
+    labels = []
+    if frame.index.name is not None or not frame.index.equals(pd.RangeIndex(len(frame))):
+        labels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    columns = [*labels, *(column for _, column in frame.items())]
+    texts = [_column_texts(column, digits) for column in columns]
+    shown = Table(
+        header=[_heading(level.name) for level in labels] + [_heading(name) for name in frame.columns],
+        rows=[list(row) for row in zip(*texts, strict=True)],
+        numeric=[all(isinstance(value, Number) for value in column.dropna()) for column in columns],
+        n_labels=len(labels),
+    )
     bundle = {
-        "text/html": _html(rows, numeric, len(levels)),
-        "text/latex": _latex(rows, numeric),
-        "text/plain": _plain(rows),
+        TABLE_MIME_TYPE: asdict(shown),
+        "text/html": shown.to_html(),
+        "text/latex": shown.to_latex(),
+        "text/plain": shown.to_text(),
     }
     display(bundle, raw=True)
 
@@ -56,45 +98,17 @@ def _heading(name: Any) -> str:
     return "" if name is None else str(name)
 
 
-def _cell(value: Any, digits: int) -> str:
+def _column_texts(column: pd.Series | pd.Index, digits: int) -> list[str]:
+    return [
+        "–" if is_missing else _cell_text(value, digits)
+        for value, is_missing in zip(column, column.isna(), strict=True)
+    ]
+
+
+def _cell_text(value: Any, digits: int) -> str:
     if isinstance(value, Integral):
         return str(value).replace("-", "−")
     if isinstance(value, float | np.floating):
         style = "e" if abs(float(value)) >= 1e12 else "f"
         return format(value, f"z.{digits}{style}").replace("-", "−").replace("inf", "∞")
     return str(value)
-
-
-def _html(rows: list[list[str]], numeric: list[bool], n_labels: int) -> str:
-    def line(row: list[str], n_headings: int) -> str:
-        cells = []
-        for k, text in enumerate(row):
-            tag = "th" if k < n_headings and text else "td"
-            side = "right" if numeric[k] else "left"
-            cells.append(f'<{tag} style="text-align:{side}">{to_html(split_maths(text))}</{tag}>')
-        return f"<tr>{''.join(cells)}</tr>\n"
-
-    body = "".join(line(row, n_labels) for row in rows[1:])
-    head = line(rows[0], len(numeric))
-    return f'<div class="data-table"><table><thead>{head}</thead><tbody>{body}</tbody></table></div>'
-
-
-def _latex(rows: list[list[str]], numeric: list[bool]) -> str:
-    head, *body = (" & ".join(to_latex(split_maths(text)) for text in row) + r" \\" for row in rows)
-    columns = "".join("r" if right else "l" for right in numeric)
-    return "\n".join(
-        [
-            rf"\begin{{tabular}}{{{columns}}}",
-            r"\toprule",
-            head,
-            r"\midrule",
-            *body,
-            r"\bottomrule",
-            r"\end{tabular}",
-        ]
-    )
-
-
-def _plain(rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)

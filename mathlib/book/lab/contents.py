@@ -1,4 +1,8 @@
-"""Serve JupyterLab the ledger and the other generated pages written out, in place of their directives."""
+"""Serve JupyterLab the generated pages, such as the ledger, as plain Markdown.
+
+Their files hold Sphinx directives, which JupyterLab cannot run. So a build from the chapters' stored outputs
+starts with the server, and writes those pages out.
+"""
 
 import asyncio
 import re
@@ -9,10 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+from jupyter_server.utils import ApiPath, to_os_path
 from tornado.web import HTTPError
 
 from mathlib.book.build import command
 from mathlib.book.unpack import sources
+from mathlib.locale import Message
 
 
 def is_generated(page: Path) -> bool:
@@ -21,7 +27,7 @@ def is_generated(page: Path) -> bool:
     return page.suffix == ".md" and bool(re.search(directive, page.read_bytes(), re.MULTILINE))
 
 
-def _written_out() -> dict[bytes, str]:
+def _build_pages() -> dict[bytes, str]:
     """The text of each generated page of the package's own book, by its source."""
     pages = list(filter(is_generated, (sources() / "chapters").rglob("*.md")))
     with tempfile.TemporaryDirectory() as folder:
@@ -31,17 +37,19 @@ def _written_out() -> dict[bytes, str]:
 
 
 class BookContents(AsyncLargeFileManager):
-    """The reader's files as they are, but for a generated page that they have not edited."""
+    """Serves the reader's files as they are, except that an unedited generated page is filled in."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self._pages = ThreadPoolExecutor().submit(_written_out)
+        self._pages = ThreadPoolExecutor().submit(_build_pages)
 
     async def _page(self, path: str) -> str | None:
-        file = Path(self._get_os_path(path.strip("/")))
+        """The text to serve in place of this file, if there is any. It may have to wait for the build."""
+        file = Path(to_os_path(ApiPath(path), self.root_dir))
         if not (file.is_file() and is_generated(file)):
             return None
-        return (await asyncio.wrap_future(self._pages)).get(file.read_bytes())
+        pages = await asyncio.wrap_future(self._pages)
+        return pages.get(file.read_bytes())
 
     async def get(self, path: str, content: bool = True, *more: Any, **options: Any) -> Any:
         model = await super().get(path, content, *more, **options)
@@ -51,5 +59,5 @@ class BookContents(AsyncLargeFileManager):
 
     async def save(self, model: Any, path: str = "") -> Any:
         if await self._page(path):
-            raise HTTPError(403, "This page is generated. To change it, edit its file outside JupyterLab.")
+            raise HTTPError(403, str(Message("lab.page-is-generated")))
         return await super().save(model, path)

@@ -1,25 +1,26 @@
 """A Sphinx builder, ``lab``, that writes the generated pages as Markdown, from stored outputs."""
 
-import re
 from base64 import b64encode
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 from sphinx_markdown_builder.builder import MarkdownBuilder
 
 from mathlib.book.lab.contents import is_generated
 from mathlib.book.sphinx.derivations import checked_block
-from mathlib.book.sphinx.outputs import rich_text
-from mathlib.locale import concatenate
+from mathlib.book.sphinx.text import rich_text
+from mathlib.locale import concatenate, formula
 from mathlib.proof.render import Row
-
-_PICTURE = re.compile(r'aria-label="([^"]*)">(<svg.*</svg>)', re.DOTALL)
 
 
 class LabBuilder(MarkdownBuilder):
+    """Writes only the generated pages, with links to the source files of the others."""
+
     name = "lab"
 
     def get_target_uri(self, docname: str, typ: Any = None) -> str:
@@ -48,24 +49,31 @@ def _simplified(tree: nodes.document) -> nodes.document:
     for source in list(tree.findall(nodes.citation)):
         source.parent.replace(source, [part for part in source if not isinstance(part, nodes.label)])
     for raw in list(tree.findall(nodes.raw)):
-        if found := _PICTURE.search(raw.astext()):
-            address = "data:image/svg+xml;base64," + b64encode(found[2].encode()).decode()
-            image = f'<img src="{address}" alt="{found[1]}">'  # Markdown's own form refuses such an address
-            raw.parent.replace(raw, nodes.paragraph("", "", nodes.raw(text=image, format="markdown")))
+        if "svg" in raw:
+            raw.parent.replace(raw, _image(raw["svg"], raw["alt"]))
     return tree
 
 
+def _image(svg: str, alt: str) -> nodes.Node:
+    """An ``<img>`` that holds its picture. Markdown's own syntax for images refuses such an address."""
+    address = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
+    image = f'<img src="{address}" alt="{escape(alt)}">'
+    return nodes.paragraph("", "", nodes.raw(text=image, format="markdown"))
+
+
 def _step(row: Row) -> nodes.Node:
-    formula = " ".join([r"\displaystyle", *row.left, row.relation, *row.right])
-    return nodes.paragraph(
-        "", "", *rich_text(concatenate(("", formula), " — " * bool(row.reason), row.reason))
-    )
+    text = formula(" ".join([r"\displaystyle", *row.left, row.relation, *row.right]))
+    if row.reason:
+        text = concatenate(text, " — ", row.reason)
+    return nodes.paragraph("", "", *rich_text(text))
+
+
+def _use_stored_outputs(app: Sphinx, config: Config) -> None:
+    config.nb_execution_excludepatterns = ["*.ipynb"]
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("sphinx_markdown_builder")
     app.add_builder(LabBuilder)
-    app.connect(
-        "config-inited", lambda _, config: setattr(config, "nb_execution_excludepatterns", ["*.ipynb"])
-    )
+    app.connect("config-inited", _use_stored_outputs)
     return {"parallel_read_safe": True}

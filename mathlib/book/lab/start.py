@@ -23,15 +23,19 @@ def with_values_joined(arguments: list[str]) -> list[str]:
     """Write ``--port 8899`` as ``--port=8899``, so that no option's value is mistaken for the folder."""
     from jupyterlab.labapp import LabApp
 
-    flags = {name for names in LabApp.flags for name in ([names] if isinstance(names, str) else names)}
+    flags = set()  # the options that take no value
+    for names in LabApp.flags:
+        flags.update([names] if isinstance(names, str) else names)
+
     joined: list[str] = []
+    wants_value = False
     for argument in arguments:
-        last = joined[-1] if joined else ""
-        wants_value = last.startswith("-") and "=" not in last and last.lstrip("-") not in {*flags, ""}
         if wants_value and not argument.startswith("-"):
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
+        name = argument.lstrip("-")
+        wants_value = argument.startswith("-") and name != "" and "=" not in name and name not in flags
     return joined
 
 

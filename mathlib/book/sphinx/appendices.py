@@ -17,130 +17,146 @@ from sphinx.util import logging
 from sphinx.util.docutils import SphinxDirective
 from sphinx.util.nodes import make_refnode
 
+from mathlib.book.sphinx import foundations
 from mathlib.book.sphinx.derivations import Entry, entries, heading, labelled
-from mathlib.book.sphinx.foundations import picture
-from mathlib.book.sphinx.outputs import rich_text
-from mathlib.locale import Message, Text, concatenate
+from mathlib.book.sphinx.text import embedded, rich_text
+from mathlib.locale import Message, Text, concatenate, formula, with_commas
 from mathlib.proof.render import REACH, TABLE_NAMES, Block, table_entry
 
 logger = logging.getLogger(__name__)
 
-Link = Callable[[Entry, str], nodes.Node]
+Link = Callable[[Entry, str], Text]  # makes a link, with these words, to a block
+
+_TOTALS = {
+    "proved": "site.total-proved",
+    "cited": "site.total-cited",
+    "refuted": "site.total-refuted",
+    "definition": "site.total-definitions",
+}
 
 
 def _totals(env: BuildEnvironment, link: Link) -> Iterator[nodes.Node]:
+    """How many theorems and steps there are of each kind."""
     blocks = [entry.block for entry in entries(env)]
     rows = [row for block in blocks if block.kind != "theorem" for row in block.rows]
-    boxes = f"Theorems checked whole: {sum(block.kind == 'theorem' for block in blocks)}"
-    totals = nodes.bullet_list(
-        "", nodes.list_item("", _paragraph(nodes.strong(text=boxes))), classes=["ledger-totals"]
-    )
-    for status, noun in _NOUNS.items():
-        methods = Counter(REACH.get(row.reach, "") for row in rows if row.status == status)
-        item = nodes.list_item("", _paragraph(nodes.strong(text=f"{noun}: {methods.total()}")))
-        if status == "proved" and methods:
-            lines = (
-                _paragraph(Message(method, count=count).text()) for method, count in methods.most_common()
-            )
-            item += nodes.bullet_list("", *(nodes.list_item("", line) for line in lines))
+    n_theorems = sum(block.kind == "theorem" for block in blocks)
+    totals = nodes.bullet_list(classes=["ledger-totals"])
+    totals += _item(_bold(Message("site.total-theorems", count=n_theorems)))
+    for status, key in _TOTALS.items():
+        reaches = Counter(row.reach for row in rows if row.status == status)
+        item = _item(_bold(Message(key, count=reaches.total())))
+        if status == "proved" and reaches:
+            lines = [Message(REACH[reach], count=count) for reach, count in reaches.most_common()]
+            item += nodes.bullet_list("", *map(_item, lines))
         totals += item
     yield totals
 
 
 def _foundations(env: BuildEnvironment, link: Link) -> Iterator[nodes.Node]:
-    """The picture, and then the same in words, with links."""
-    places = labelled(env)
-    drawn, rests_on = picture(env)
-    yield from drawn
-    listing = nodes.bullet_list(classes=["ledger-list"])
+    """The picture of what rests on what, and then the same in words, with links."""
+    places = foundations.in_chapters(env)
+    rests_on = foundations.graph(places)
+    if any(rests_on.values()):
+        yield foundations.picture(env, places, rests_on)
+    items = []
     for label, below in rests_on.items():
-        entry, parts = places[label], list[Text | nodes.Node]()
-        for place, other in enumerate(below):
-            parts += [(", " if place else " Rests on ",), link(places[other], places[other].name(env))]
-        ending = (".",) if below else ()
-        listing += nodes.list_item(
-            "", _paragraph(link(entry, entry.number(env)), (": ",), entry.block.title, (".",), *parts, ending)
-        )
-    yield from [listing] * bool(rests_on)
+        entry = places[label]
+        if entry.block.kind != "theorem":
+            continue
+        number, title = link(entry, entry.number(env)), entry.block.title
+        results = with_commas(link(places[other], places[other].name(env)) for other in below)
+        if results:
+            line = Message("site.theorem-resting", number=number, title=title, results=results)
+        else:
+            line = Message("site.theorem-alone", number=number, title=title)
+        items.append(_item(line))
+    if items:
+        yield _ledger_list(items)
 
 
 def _cited(env: BuildEnvironment, link: Link) -> Iterator[nodes.Node]:
-    listing = nodes.bullet_list(classes=["ledger-list"])
+    """The theorems that are taken on trust, with their sources."""
+    items = []
     for entry in entries(env):
-        for row in (row for row in entry.block.rows if row.status == "cited"):
-            said = row.preamble or concatenate(("", entry.block.claim), ": ", row.reason, ".")
-            source = nodes.inline(text=f" {row.source}", classes=["ledger-note"])
-            listing += nodes.list_item("", _paragraph(link(entry, entry.number(env)), (" ",), said, source))
-    yield from [listing] * bool(listing.children)
+        for row in entry.block.rows:
+            if row.status != "cited":
+                continue
+            as_formula = Message("site.cited-formula", claim=formula(entry.block.claim), reason=row.reason)
+            statement = row.preamble or as_formula.text()
+            source = embedded(nodes.inline(text=row.source, classes=["ledger-note"]))
+            items.append(_item(concatenate(link(entry, entry.number(env)), " ", statement, " ", source)))
+    if items:
+        yield _ledger_list(items)
 
 
 def _tables(env: BuildEnvironment, link: Link) -> Iterator[nodes.Node]:
     """The kernel's integrals and series: those that the book uses, and then the rest, folded."""
 
     def listing(names: Iterable[str]) -> nodes.Node:
-        items = (nodes.list_item("", _paragraph(table_entry(name), classes=["formula"])) for name in names)
-        return nodes.bullet_list("", *items, classes=["ledger-list"])
+        return _ledger_list([_item(table_entry(name), classes=["formula"]) for name in names])
 
     used = {name for entry in entries(env) for name in entry.block.tables}
-    yield from [listing(name for name in TABLE_NAMES if name in used)] * bool(used)
-    yield _folded(
-        [nodes.Text("The rest of the table")], listing(name for name in TABLE_NAMES if name not in used)
-    )
+    if used:
+        yield listing(name for name in TABLE_NAMES if name in used)
+    title = rich_text(Message("site.rest-of-table").text())
+    yield _folded(title, listing(name for name in TABLE_NAMES if name not in used))
 
 
 def _derivations(env: BuildEnvironment, link: Link) -> Iterator[nodes.Node]:
+    """Every conclusion in the book, in one folded box for each chapter."""
     claims = [entry for entry in entries(env) if entry.block.kind != "definition"]
     for page, group in groupby(claims, lambda entry: entry.page):
         yield _folded(heading(env, page), *(_record(env, link, entry) for entry in group))
 
 
-def _folded(title: list[nodes.Node], *content: nodes.Node) -> nodes.Node:
-    return nodes.admonition("", nodes.title("", "", *title), *content, classes=["dropdown", "ledger-fold"])
+def _record(env: BuildEnvironment, link: Link, entry: Entry) -> nodes.Node:
+    """A block's conclusion, its hypotheses, and how it was checked."""
+    block = entry.block
+    if block.kind == "theorem":
+        title = Message("block.heading", number=link(entry, entry.number(env)), title=block.title)
+        return nodes.container("", _paragraph(title), _note((block.verdict,)), classes=["ledger-record"])
+
+    if block.label:
+        name = f"{entry.number(env)} {block.label}"
+    else:
+        name = str(Message("site.false-statement"))
+    lead = Message("site.false") if block.kind == "refutation" else None
+    verdict: Text = (block.verdict,)
+    if len(block.rows) > 1:
+        verdict = Message("site.steps-verdict", count=len(block.rows), verdict=verdict).text()
+    parts = [_paragraph(link(entry, name)), _statement(block, lead), _note(block.given, verdict)]
+    return nodes.container("", *parts, classes=["ledger-record"])
 
 
 def _mistakes(env: BuildEnvironment, link: Link) -> Iterator[nodes.Node]:
+    """A box for each refutation that has a title, under its chapter's heading."""
     places = labelled(env)
-
-    def box(entry: Entry) -> nodes.Node:
-        block = entry.block
-        parts = [
-            nodes.title("", "Mistake: ", *rich_text(block.title)),
-            _statement(block, lead="Wrong: "),
-            _note(block.given),
-            *_symbols(block.symbols),
-            _paragraph(nodes.strong(text="Counterexample: "), block.counterexample),
-        ]
-        where: list[Text | nodes.Node] = [("See ",), link(entry, "the mistake in its chapter")]
-        if right := places.get(block.instead or ""):
-            parts += [
-                _statement(right.block, lead="Right: "),
-                _note(right.block.given, (right.block.mark,)),
-                *_symbols([symbol for symbol in right.block.symbols if symbol not in block.symbols]),
-            ]
-            where += [(", and the correction at ",), link(right, right.number(env))]
-        return nodes.admonition("", *parts, _paragraph(*where, (".",)), classes=["mistake", "compact"])
-
     mistakes = [entry for entry in entries(env) if entry.block.kind == "refutation" and entry.block.title]
     for page, group in groupby(mistakes, lambda entry: entry.page):
         yield nodes.rubric("", "", *heading(env, page))
-        yield from map(box, group)
+        for entry in group:
+            yield _mistake(env, link, entry, places.get(entry.block.instead or ""))
 
 
-def _symbols(definitions: Sequence[Text]) -> Iterator[nodes.Node]:
-    """The definitions that a formula draws on, one to a line."""
-    lines = [
-        _paragraph(("and " if place else "where ",), definition, classes=["formula"])
-        for place, definition in enumerate(definitions)
-    ]
-    yield from [nodes.container("", *lines, classes=["ledger-note", "symbols"])] * bool(lines)
+def _mistake(env: BuildEnvironment, link: Link, entry: Entry, correction: Entry | None) -> nodes.Node:
+    wrong = entry.block
+    box = nodes.admonition(classes=["mistake", "compact"])
+    box += nodes.title("", "", *rich_text(Message("site.mistake", title=wrong.title).text()))
+    box += [_statement(wrong, Message("site.wrong")), _note(wrong.given), *_symbols(wrong.symbols)]
+    box += _paragraph(concatenate(_bold(Message("site.counterexample")), " ", wrong.counterexample))
+    in_chapter = link(entry, str(Message("site.mistake-link")))
+    if correction is None:
+        box += _paragraph(Message("site.see-mistake", mistake=in_chapter))
+        return box
+
+    right = correction.block
+    box += [_statement(right, Message("site.right")), _note(right.given, (right.mark,))]
+    box += _symbols([symbol for symbol in right.symbols if symbol not in wrong.symbols])
+    number = link(correction, correction.number(env))
+    box += _paragraph(Message("site.see-mistake-and-correction", mistake=in_chapter, correction=number))
+    return box
 
 
-_NOUNS = {
-    "proved": "Steps proved",
-    "cited": "Theorems cited",
-    "refuted": "Statements refuted",
-    "definition": "Definitions",
-}
 _PARTS = {
     "foundations": _foundations,
     "cited": _cited,
@@ -151,41 +167,57 @@ _PARTS = {
 }
 
 
-def _record(env: BuildEnvironment, link: Link, entry: Entry) -> nodes.Node:
-    block = entry.block
-    if block.kind == "theorem":
-        title = _paragraph(link(entry, entry.number(env)), (": ",), block.title)
-        return nodes.container("", title, _note((block.verdict,)), classes=["ledger-record"])
-    name = f"{entry.number(env)} {block.label or 'a false statement'}".strip()
-    steps = f"{len(block.rows)} steps: " if len(block.rows) > 1 else ""
-    return nodes.container(
-        "",
-        _paragraph(link(entry, name)),
-        _statement(block, lead="False: " if block.kind == "refutation" else ""),
-        _note(block.given, (steps + block.verdict,)),
-        classes=["ledger-record"],
-    )
+def _symbols(definitions: Sequence[Text]) -> list[nodes.Node]:
+    """The definitions that a formula draws on, one to a line."""
+    if not definitions:
+        return []
+    lines = [Message("site.first-definition", definition=definitions[0])]
+    lines += [Message("site.next-definition", definition=each) for each in definitions[1:]]
+    paragraphs = [_paragraph(line, classes=["formula"]) for line in lines]
+    return [nodes.container("", *paragraphs, classes=["ledger-note", "symbols"])]
 
 
-def _statement(block: Block, lead: str) -> nodes.Node:
-    """What a block concludes: a cited theorem's words, and the formula."""
-    parts: list[Text | nodes.Node] = [nodes.strong(text=lead)] if lead else []
-    parts += [row.preamble for row in block.rows]
+def _statement(block: Block, lead: Message | None) -> nodes.Node:
+    """What a block concludes, after an optional label in bold: a cited theorem's words, and the formula."""
+    text = concatenate(*(row.preamble for row in block.rows))
+    if lead:
+        text = concatenate(_bold(lead), " ", text)
     if block.claim:
-        parts.append((" ", rf"\displaystyle {block.claim}"))
-    return _paragraph(*parts, classes=["formula"])
+        text = concatenate(text, " ", formula(rf"\displaystyle {block.claim}"))
+    return _paragraph(text, classes=["formula"])
 
 
 def _note(*remarks: Text) -> nodes.Node:
-    parts = [part for remark in remarks if remark for part in ((" · ",), remark)]
-    return nodes.container("", *[_paragraph(*parts[1:])] * bool(parts), classes=["ledger-note"])
+    """A line of small print, with a dot between the remarks. Empty ones are left out."""
+    text: Text = ()
+    for remark in filter(None, remarks):
+        text = concatenate(text, " · ", remark) if text else remark
+    note = nodes.container(classes=["ledger-note"])
+    if text:
+        note += _paragraph(text)
+    return note
 
 
-def _paragraph(*parts: Text | nodes.Node, **attributes: Any) -> nodes.Node:
-    children = (
-        node for part in parts for node in ([part] if isinstance(part, nodes.Node) else rich_text(part))
-    )
-    return nodes.paragraph("", "", *children, **attributes)
+def _folded(title: list[nodes.Node], *content: nodes.Node) -> nodes.Node:
+    return nodes.admonition("", nodes.title("", "", *title), *content, classes=["dropdown", "ledger-fold"])
+
+
+def _ledger_list(items: list[nodes.list_item]) -> nodes.Node:
+    return nodes.bullet_list("", *items, classes=["ledger-list"])
+
+
+def _item(text: Text | Message, **attributes: Any) -> nodes.list_item:
+    return nodes.list_item("", _paragraph(text, **attributes))
+
+
+def _bold(message: Message) -> Text:
+    return embedded(nodes.strong(text=str(message)))
+
+
+def _paragraph(text: Text | Message, **attributes: Any) -> nodes.Node:
+    if isinstance(text, Message):
+        text = text.text()
+    return nodes.paragraph("", "", *rich_text(text), **attributes)
 
 
 class generated_part(nodes.General, nodes.Element):
@@ -193,6 +225,8 @@ class generated_part(nodes.General, nodes.Element):
 
 
 class Generated(SphinxDirective):
+    """The ``generated`` directive."""
+
     required_arguments = 1
 
     def run(self) -> list[nodes.Node]:
@@ -202,6 +236,8 @@ class Generated(SphinxDirective):
 
 
 class FillParts(SphinxPostTransform):
+    """Replace each placeholder with its part."""
+
     default_priority = 3
 
     def run(self, **kwargs: Any) -> None:
@@ -209,8 +245,8 @@ class FillParts(SphinxPostTransform):
             link = partial(self._link, node["page"])
             node.parent.replace(node, list(_PARTS[node["part"]](self.env, link)))
 
-    def _link(self, page: str, entry: Entry, text: str) -> nodes.Node:
-        return make_refnode(self.app.builder, page, entry.page, entry.anchor, nodes.Text(text))
+    def _link(self, page: str, entry: Entry, words: str) -> Text:
+        return embedded(make_refnode(self.app.builder, page, entry.page, entry.anchor, nodes.Text(words)))
 
 
 def _check_corrections(app: Sphinx, env: BuildEnvironment) -> None:

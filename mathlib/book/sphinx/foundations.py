@@ -1,12 +1,12 @@
 """The picture of what rests on what, drawn from the records of the book's theorems."""
 
 from functools import cache
-from html import escape
 from itertools import count
 from pathlib import Path
 from textwrap import fill
 
 from docutils import nodes
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyArrowPatch, Rectangle
 from matplotlib.path import Path as Route
@@ -15,41 +15,56 @@ from sphinx.environment import BuildEnvironment
 from mathlib.book.display import svg
 from mathlib.book.display.style import BLUE, GREY, ORANGE, subplots
 from mathlib.book.sphinx.derivations import Entry, chapter_number, labelled
+from mathlib.book.sphinx.outputs import inline_svg
+from mathlib.locale import Message
 
 Graph = dict[str, list[str]]  # each label, with the labels that it rests on directly
 
-_WIDTH, _ROW, _LANE = 4.5, 0.48, 0.16  # inches; narrow enough to be legible across a phone
-_ALT = "The theorems as boxes, with arrows to those that rest on them. The list below says the same."
+# In inches. The picture is narrow enough to be legible across a phone.
+_WIDTH = 4.5
+_ROW = 0.48
+_LANE = 0.16  # between arrows that run side by side
+
+
+def in_chapters(env: BuildEnvironment) -> dict[str, Entry]:
+    """The labelled blocks of the numbered chapters, by label."""
+    return {label: entry for label, entry in labelled(env).items() if chapter_number(env, entry.page)}
 
 
 def graph(places: dict[str, Entry]) -> Graph:
-    """The boxed theorems, what they cite, and any first lemma that most of them share. No arrow is redundant.
+    """The results that the picture shows, and the arrows between them.
 
-    A lemma that a box states counts as that box.
+    It shows the boxed theorems, the cited results that they rest on, and any basic lemma that most of them
+    share. A lemma that a box states counts as that box. An arrow that follows from others is left out.
     """
 
     @cache
     def beneath(label: str) -> frozenset[str]:
+        """All that a result rests on, directly or not."""
         uses = [used for used in places[label].block.uses if used in places and used != label]
         return frozenset(uses).union(*map(beneath, uses))
 
     boxes = [label for label, entry in places.items() if entry.block.kind == "theorem"]
     shown_as = {label: label for label in boxes}
     for label, entry in places.items():
-        above = sum(label in beneath(box) for box in boxes)
-        if not beneath(label) and above and (entry.block.trusts or above > max(1, len(boxes) / 2)):
+        n_boxes_above = sum(label in beneath(box) for box in boxes)
+        is_cited = bool(entry.block.trusts) and n_boxes_above > 0
+        is_shared = n_boxes_above > max(1, len(boxes) / 2)
+        if not beneath(label) and (is_cited or is_shared):
             shown_as[label] = label
     for box in boxes:
-        shown_as = dict.fromkeys(places[box].block.uses, box) | shown_as
-    rests = {
-        label: {shown_as[other] for other in beneath(label) if other in shown_as} - {label}
-        for label in places
-        if shown_as.get(label) == label
+        for lemma in places[box].block.uses:
+            shown_as.setdefault(lemma, box)
+
+    shown = [label for label in places if shown_as.get(label) == label]
+    rests_on = {
+        label: {shown_as[other] for other in beneath(label) if other in shown_as} - {label} for label in shown
     }
-    return {
-        label: [other for other in rests if other in below and not any(other in rests[b] for b in below)]
-        for label, below in rests.items()
-    }
+    arrows = {}
+    for label, below in rests_on.items():
+        indirect = {other for middle in below for other in rests_on[middle]}
+        arrows[label] = [other for other in shown if other in below - indirect]
+    return arrows
 
 
 def _lanes(spans: dict[str, range]) -> dict[str, int]:
@@ -66,7 +81,7 @@ def _draw(env: BuildEnvironment, places: dict[str, Entry], rests_on: Graph) -> F
     arrows = [(other, label) for label, below in rests_on.items() for other in below]
     linked = [label for label in rests_on if any(label in arrow for arrow in arrows)]
     row = {label: place for place, label in enumerate(linked)}
-    lanes = _lanes({start: range(row[start], row[end]) for start, end in arrows})  # its last arrow decides
+    lanes = _lanes({start: range(row[start], row[end]) for start, end in arrows})  # to its last arrow
     figure, ax = subplots(height=_ROW * (len(row) + 0.5))
     figure.set_figwidth(_WIDTH)
     figure.set_layout_engine(None)
@@ -74,34 +89,37 @@ def _draw(env: BuildEnvironment, places: dict[str, Entry], rests_on: Graph) -> F
     ax.set(position=(0, 0, 1, 1), xlim=(-margin, _WIDTH - margin), ylim=(_ROW * len(row), -_ROW / 2))
     ax.axis("off")
     for label, place in row.items():
-        block = places[label].block
-        cited, title = label in block.trusts, "".join(block.title) or label.replace("-", " ")
-        edge = ORANGE if cited else BLUE if block.kind == "theorem" else GREY
-        corner, size = (0, _ROW * (place - 0.42)), (_WIDTH - margin - 0.12, _ROW * 0.84)
-        ax.add_patch(Rectangle(corner, *size, fc="white", ec=edge, ls="--" if cited else "-"))
-        words = f"{places[label].number(env)}{' cited' * cited}: {title}"
-        ax.text(0.07, _ROW * place, fill(words, int(12.5 * size[0])), va="center", size=10)
+        _draw_box(ax, env, places[label], y=_ROW * place, width=_WIDTH - margin - 0.12)
     for start, end in arrows:
-        x, top, foot = -_LANE * (lanes[start] + 0.8), _ROW * (row[start] + 0.2), _ROW * (row[end] - 0.2)
+        x = -_LANE * (lanes[start] + 0.8)
+        top = _ROW * (row[start] + 0.2)
+        foot = _ROW * (row[end] - 0.2)
         route = Route([(0, top), (x, top), (x, foot - _LANE / 2), (x + _LANE / 2, foot), (0, foot)])
         ax.add_patch(FancyArrowPatch(path=route, arrowstyle="-|>", color=GREY, mutation_scale=12))
     return figure
 
 
-def picture(env: BuildEnvironment) -> tuple[list[nodes.Node], Graph]:
-    """The picture for the site and for the PDF, and what each boxed theorem rests on."""
-    places = {label: entry for label, entry in labelled(env).items() if chapter_number(env, entry.page)}
-    rests_on = graph(places)
-    boxes = {label: below for label, below in rests_on.items() if places[label].block.kind == "theorem"}
-    if not any(rests_on.values()):
-        return [], boxes
+def _draw_box(ax: Axes, env: BuildEnvironment, entry: Entry, y: float, width: float) -> None:
+    """Draw one result's box. That of a cited result is dashed."""
+    block = entry.block
+    title = "".join(block.title) or str(block.label).replace("-", " ")
+    if block.label in block.trusts:
+        words = Message("site.cited-heading", number=entry.number(env), title=title)
+        colour, line = ORANGE, "--"
+    else:
+        words = Message("block.heading", number=entry.number(env), title=title)
+        colour = BLUE if block.kind == "theorem" else GREY
+        line = "-"
+    ax.add_patch(Rectangle((0, y - 0.42 * _ROW), width, 0.84 * _ROW, fc="white", ec=colour, ls=line))
+    ax.text(0.07, y, fill(str(words), int(12.5 * width)), va="center", size=10)
+
+
+def picture(env: BuildEnvironment, places: dict[str, Entry], rests_on: Graph) -> nodes.Node:
+    """The picture of a graph that has at least one arrow, for the site or for the PDF."""
     figure = _draw(env, places, rests_on)
     if env.app.builder.format == "latex":
         figure.savefig(Path(env.app.outdir, "foundations.pdf"), metadata={"CreationDate": None})
         markup = r"\begin{center}\includegraphics[scale=0.68]{foundations.pdf}\end{center}"
-        drawn = nodes.raw(text=markup, format="latex")
-    else:
-        image = svg.combine([svg.draw(figure)])
-        markup = f'<div class="picture" role="img" aria-label="{escape(_ALT)}">{image}</div>'
-        drawn = nodes.raw(text=markup, format="html")
-    return [drawn], boxes
+        return nodes.raw(text=markup, format="latex")
+    alt = Message("site.foundations-alt")
+    return inline_svg(svg.combine([svg.draw(figure)]), str(alt))

@@ -12,9 +12,9 @@ from mathlib.proof.render import Block, Condition, written
 
 @dataclass
 class Share:
-    """How a block's hypotheses are shown."""
+    """A block's hypotheses, divided by where they are shown. Each is a formula in TeX."""
 
-    special: list[str] = field(default_factory=list)
+    special: list[str] = field(default_factory=list)  # these hold for this block alone
     standing: list[str] = field(default_factory=list)  # these hold here, and for the rest of the section
     stated_at: list[str] = field(default_factory=list)  # the labels of the blocks that state the others
 
@@ -26,7 +26,7 @@ def shares(blocks: Sequence[Block]) -> Iterator[Share]:
         earlier = [stated_at[condition] for condition in block.conditions if condition in stated_at]
         new = [condition for condition in block.conditions if condition not in stated_at]
         standing = [condition for condition in new if _can_stand(condition, blocks[place + 1 :])]
-        if block.label and len(standing) > 1:  # saying that one stands takes more room than repeating it
+        if block.label and len(standing) > 1:  # a single hypothesis is shorter repeated than announced
             stated_at |= dict.fromkeys(standing, block.label)
         else:
             standing = []
@@ -40,4 +40,5 @@ def _can_stand(condition: Condition, later: Sequence[Block]) -> bool:
         return False
     without_it = [block for block in later if condition not in block.conditions]
     symbols = {other.subject for block in without_it for other in block.conditions if other.subject}
-    return len(without_it) < len(later) and condition.subject not in symbols
+    is_needed_later = len(without_it) < len(later)
+    return is_needed_later and condition.subject not in symbols

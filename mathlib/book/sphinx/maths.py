@@ -34,11 +34,9 @@ logger = logging.getLogger(__name__)
 @cache
 def _engine() -> MiniRacer:
     engine = MiniRacer()
-    for script in [
-        Path(__file__).with_name("typeset.js"),
-        *(MATHJAX / f"{name}.js" for name in _COMPONENTS.split()),
-    ]:
-        engine.eval(script.read_text(encoding="utf-8") + ";null")
+    components = [MATHJAX / f"{name}.js" for name in _COMPONENTS.split()]
+    for script in [Path(__file__).with_name("typeset.js"), *components]:
+        engine.eval(script.read_text(encoding="utf-8") + ";null")  # so that no value is copied back
     engine.eval("MathJax.startup.defaultReady(); measure(); null")
     return engine
 
@@ -54,7 +52,9 @@ def _typeset(tex: str, location: nodes.Node, *, display: bool = False) -> str:
     if "error" in result:
         logger.warning("cannot typeset $%s$: %s", tex, result["error"], location=location)
     body = result.get("html", html.escape(tex))
-    return f'<div class="math">{body}</div>' if display else f'<span class="math">{body}{_WORD_JOINER}</span>'
+    if display:
+        return f'<div class="math">{body}</div>'
+    return f'<span class="math">{body}{_WORD_JOINER}</span>'
 
 
 def _visit_math(translator: Any, node: nodes.Element) -> None:
@@ -63,7 +63,7 @@ def _visit_math(translator: Any, node: nodes.Element) -> None:
 
 
 class MathsInOutputs(SphinxPostTransform):
-    """Typeset the maths inside cells' HTML outputs."""
+    """Typeset the formulas that `to_html` marked in raw HTML, such as a block or a table."""
 
     default_priority = 900
     formats = ("html",)

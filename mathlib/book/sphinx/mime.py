@@ -28,3 +28,8 @@ def outputs_of_type(document: nodes.document, mime_type: str) -> Iterator[tuple[
     for node in list(document.findall(output_data)):
         if node["mime_type"] == mime_type:
             yield node.parent.parent, node["data"]
+
+
+def forms_of(bundle: Any) -> dict[str, Any]:
+    """The node that MyST-NB made for each MIME type of one output."""
+    return {form["mime_type"]: form[0] for form in bundle.children}

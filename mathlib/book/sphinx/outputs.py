@@ -1,32 +1,22 @@
 """Turn what ``show``, ``slider``, ``table`` and ``source`` displayed into parts of the document."""
 
 import os
-from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.transforms import SphinxTransform
 
-from mathlib.book.display.figures import FOR_SITE, PRINTING
+from mathlib.book.display.figures import CAPTION_MIME_TYPE, FIGURE_MIME_TYPE, FOR_SITE, PRINTING
+from mathlib.book.display.listings import LISTING_MIME_TYPE
 from mathlib.book.display.markup import split_maths
-from mathlib.locale import Text
-
-
-def displayed(document: nodes.document, opening: str) -> Iterator[tuple[nodes.Element, dict[str, Any]]]:
-    """Each cell output whose HTML starts with ``opening``, with its node for each MIME type."""
-    for bundle in list(document.findall(nodes.container)):
-        if bundle.get("nb_element") == "mime_bundle":
-            forms = _forms(bundle)
-            if "text/html" in forms and forms["text/html"].astext().startswith(opening):
-                yield bundle, forms
-
-
-def rich_text(text: Text) -> list[nodes.Node]:
-    """Nodes for words and TeX in turn."""
-    return [nodes.math(text=part) if place % 2 else nodes.Text(part) for place, part in enumerate(text)]
+from mathlib.book.display.svg import with_alt_text
+from mathlib.book.display.tables import TABLE_MIME_TYPE, Table
+from mathlib.book.sphinx.mime import forms_of, outputs_of_type
+from mathlib.book.sphinx.text import rich_text
+from mathlib.locale import Message
 
 
 def is_folded_code(node: nodes.Node) -> bool:
@@ -34,8 +24,9 @@ def is_folded_code(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Element) and "above-input" in node["classes"]
 
 
-def _forms(bundle: Any) -> dict[str, Any]:
-    return {child["mime_type"]: child[0] for child in bundle.children}
+def inline_svg(svg: str, alt: str) -> nodes.raw:
+    """A picture for the site. The node keeps the SVG and its alt text for JupyterLab's pages too."""
+    return nodes.raw(text=with_alt_text(svg, alt), format="html", svg=svg, alt=alt)
 
 
 class BookOutputs(SphinxTransform):
@@ -44,37 +35,50 @@ class BookOutputs(SphinxTransform):
     default_priority = 150
 
     def apply(self, **kwargs: Any) -> None:
-        for bundle, forms in displayed(self.document, '<p class="figure-caption"'):
-            picture = bundle.parent[bundle.parent.index(bundle) - 1]
-            figure = nodes.figure("", self._picture(_forms(picture)))
-            figure += nodes.caption("", "", *rich_text(split_maths(forms["text/plain"].astext())))
-            bundle.parent.remove(picture)
-            bundle.replace_self(figure)
-        for bundle, forms in displayed(self.document, '<div class="data-table"'):
-            on_paper = nodes.raw(text=rf"\booktable{{{forms['text/latex'].astext()}}}", format="latex")
-            bundle.replace_self([forms["text/html"], on_paper])
-        for bundle, forms in displayed(self.document, '<div class="listing'):
-            code = forms["text/plain"].astext()
+        for bundle, data in outputs_of_type(self.document, FIGURE_MIME_TYPE):
+            caption = nodes.caption("", "", *rich_text(split_maths(data["caption"])))
+            bundle.replace_self(nodes.figure("", self._picture(forms_of(bundle), data["alt"]), caption))
+        for bundle, _ in outputs_of_type(self.document, CAPTION_MIME_TYPE):
+            bundle.parent.remove(bundle)
+        for bundle, data in outputs_of_type(self.document, TABLE_MIME_TYPE):
+            table = Table(**data)
+            on_screen = nodes.raw(text=table.to_html(), format="html", classes=["output", "text_html"])
+            on_screen.source, on_screen.line = bundle.source, bundle.line
+            on_paper = nodes.raw(text=rf"\booktable{{{table.to_latex()}}}", format="latex")
+            bundle.replace_self([on_screen, on_paper])
+        for bundle, data in outputs_of_type(self.document, LISTING_MIME_TYPE):
+            code = data["code"]
             bundle.replace_self(nodes.literal_block(code, code, language="python", classes=["listing"]))
 
-    def _picture(self, forms: dict[str, Any]) -> nodes.Node:
-        if "application/pdf" in forms:  # only there while the PDF is being built
+    def _picture(self, forms: dict[str, Any], alt: str) -> nodes.Node:
+        """Choose among the forms of a picture. Its data does not repeat them, since they are large."""
+        if self.app.builder.format == "latex" and "application/pdf" in forms:
             forms["application/pdf"]["scale"] = 85
             return forms["application/pdf"]
         if "text/html" in forms:
             return forms["text/html"]
         _, path = self.env.relfn2path(forms["image/svg+xml"]["uri"])
-        svg, alt = Path(path).read_text(encoding="utf-8"), escape(forms["text/plain"].astext())
-        return nodes.raw(
-            text=f'<div class="picture" role="img" aria-label="{alt}">{svg}</div>', format="html"
-        )
+        return inline_svg(Path(path).read_text(encoding="utf-8"), alt)
 
 
 def _tell_the_kernels(app: Sphinx) -> None:
-    os.environ[FOR_SITE] = "1" if app.builder.format == "html" else ""
-    os.environ[PRINTING] = "1" if app.builder.format == "latex" else ""
+    is_site = app.builder.format == "html"
+    os.environ[FOR_SITE] = "1" if is_site else ""
+    os.environ[PRINTING] = "" if is_site else "1"
+
+
+def _name_the_code_folds(app: Sphinx, config: Config) -> None:
+    """Label folded code from the catalogue, unless _config.yml has labels of its own."""
+    labels = {
+        "nb_code_prompt_show": Message("site.show-code"),
+        "nb_code_prompt_hide": Message("site.hide-code"),
+    }
+    for setting, label in labels.items():
+        if setting not in config.overrides:
+            config[setting] = str(label)
 
 
 def setup(app: Sphinx) -> None:
+    app.connect("config-inited", _name_the_code_folds)
     app.connect("builder-inited", _tell_the_kernels)
     app.add_transform(BookOutputs)

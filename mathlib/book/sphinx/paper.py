@@ -1,4 +1,4 @@
-"""The PDF: what is left out of it, and how LaTeX is set up. The look itself is in static/book.sty."""
+"""The PDF: what is left out of it, and how LaTeX is set up. The look itself is in book.sty."""
 
 import shutil
 from pathlib import Path
@@ -11,6 +11,8 @@ from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from mathlib.book.sphinx.derivations import chapter_number
+from mathlib.book.sphinx.text import latex_sentence
+from mathlib.locale import Message
 from mathlib.proof.render import to_latex
 
 _ELEMENTS = {
@@ -21,7 +23,6 @@ _ELEMENTS = {
     "fontpkg": "",
     "fncychap": "",
     "figure_align": "H",
-    "preamble": r"\usepackage{book}",
     "maketitle": r"\booktitlepage",
     "makeindex": "",
     "printindex": "",
@@ -33,8 +34,13 @@ def latex(text: str) -> nodes.raw:
     return nodes.raw(text=text, format="latex")
 
 
-def _is_exercise(node: nodes.Node) -> bool:
-    return isinstance(node, nodes.Admonition) and node.get("type") == "exercise"
+def boxes_of_type(page: nodes.Element, kind: str) -> list[Any]:
+    """A page's boxes from sphinx-exercise. The kind is "exercise" or "solution"."""
+    return [
+        box
+        for box in page.findall(nodes.Element)
+        if isinstance(box, nodes.Admonition) and box.get("type") == kind
+    ]
 
 
 class ForPaper(SphinxPostTransform):
@@ -66,38 +72,64 @@ class ForPaper(SphinxPostTransform):
 
     def _arrange_chapters(self) -> None:
         """Sphinx nests the whole book inside the landing page's last section. Lift the chapters out."""
-        parts = {
-            tree["includefiles"][0]: tree["caption"]
-            for tree in self.env.tocs[self.config.root_doc].findall(addnodes.toctree)
-            if tree["includefiles"] and tree.get("caption")
-        }
         pages = list(self.document.findall(addnodes.start_of_file))
         for page in pages:
             page.parent.remove(page)
             self._number_figures(page["docname"], page)
-            for box in list(page.findall(_is_exercise)):  # sphinx-exercise labels it under another name
-                anchor = rf"\phantomsection\label{{{page['docname']}:{box['label']}}}"
-                box.parent.insert(box.parent.index(box), latex(anchor))
+            _label_exercises(page)
+
         # LaTeX takes the first title for the book's own, which makes the landing page's sections chapters.
         landing = self.document.next_node(nodes.section)
         self._number_figures(self.config.root_doc, landing)
         title, *content = landing.children
-        opening = nodes.section("", nodes.title(text="The question and the route"), *content)
-        for item in opening.findall(nodes.list_item):  # on paper, a list of links needs page numbers
-            link = item.next_node(nodes.reference)
-            if link is not None and link.get("refuri", "").startswith("%"):
-                name, _, anchor = link["refuri"][1:].partition("#")
-                link.parent += latex(rf"\nobreak\hfill\pageref{{{name}:{anchor or ':doc'}}}")
+        opening_title = str(Message("site.opening-chapter"))
+        opening = nodes.section("", nodes.title(text=opening_title), *content)
+        _add_page_numbers(opening)
         landing[:] = [title, latex(r"\unnumbered"), opening]
+
+        part_starting_at = {
+            tree["includefiles"][0]: tree["caption"]
+            for tree in self.env.tocs[self.config.root_doc].findall(addnodes.toctree)
+            if tree["includefiles"] and tree.get("caption")
+        }
         for page in pages:
             name = page["docname"]
-            if name in parts:
-                landing += latex(rf"\bookpart{{{to_latex((parts[name],))}}}")
+            if name in part_starting_at:
+                landing += latex(rf"\bookpart{{{to_latex((part_starting_at[name],))}}}")
             landing += [latex(r"\numbered" if chapter_number(self.env, name) else r"\unnumbered"), page]
 
 
+def _label_exercises(page: nodes.Element) -> None:
+    """Give each exercise the label that links to it use. sphinx-exercise labels it under another name."""
+    for box in boxes_of_type(page, "exercise"):
+        anchor = rf"\phantomsection\label{{{page['docname']}:{box['label']}}}"
+        box.parent.insert(box.parent.index(box), latex(anchor))
+
+
+def _add_page_numbers(section: nodes.section) -> None:
+    """On paper, each item in a list of links needs a page number."""
+    for item in section.findall(nodes.list_item):
+        link = item.next_node(nodes.reference)
+        if link is not None and link.get("refuri", "").startswith("%"):  # Sphinx's mark of an internal link
+            name, _, anchor = link["refuri"][1:].partition("#")
+            link.parent += latex(rf"\nobreak\hfill\pageref{{{name}:{anchor or ':doc'}}}")
+
+
+def _preamble() -> str:
+    """Load book.sty, and define the words that it needs."""
+    chapter = latex_sentence("site.chapter-number", number=r"\thechapter{}")
+    figure = latex_sentence("site.figure-number", number=r"\thefigure{}")
+    return "\n".join(
+        [
+            r"\usepackage{book}",
+            rf"\newcommand\chapterlabel{{{chapter}}}",
+            rf"\newcommand\figurelabel{{{figure}}}",
+        ]
+    )
+
+
 def _configure(app: Sphinx, config: Config) -> None:
-    config.latex_elements = _ELEMENTS | config.latex_elements
+    config.latex_elements = _ELEMENTS | {"preamble": _preamble()} | config.latex_elements
     config.latex_domain_indices = False
     config.latex_table_style = ["booktabs"]
 

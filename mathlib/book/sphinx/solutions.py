@@ -8,37 +8,36 @@ from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
 from mathlib.book.sphinx.derivations import heading
-from mathlib.book.sphinx.paper import latex
+from mathlib.book.sphinx.paper import boxes_of_type, latex
+from mathlib.book.sphinx.text import latex_sentence
+from mathlib.locale import Message
 
 
-def _boxes(page: nodes.Element, kind: str) -> list[Any]:
-    return [
-        box
-        for box in page.findall(nodes.Element)
-        if isinstance(box, nodes.Admonition) and box.get("type") == kind
-    ]
-
-
-def _link(box: Any, other: Any, words: str) -> None:
-    """End a box with the other's page. The label is in that one's title, so no page break can part them."""
+def _link(box: Any, other: Any, key: str) -> None:
+    """End a box with a sentence that gives the other box's page."""
     label = f"title:{other['label']}"
-    other[0] += latex(rf"\phantomsection\label{{{label}}}")
+    title = other[0]  # the label goes inside it, so that no page break can come between them
+    title += latex(rf"\phantomsection\label{{{label}}}")
+    words = latex_sentence(key, page=rf"\pageref*{{{label}}}")
     box += latex(rf"\seepage{{{words}}}{{{label}}}")
 
 
 class SolutionsAtTheBack(SphinxPostTransform):
+    """Gather the solutions in a last chapter, which has a section for each chapter of the book."""
+
     default_priority = 710  # once the chapters have been arranged
     formats = ("latex",)
 
     def run(self, **kwargs: Any) -> None:
-        chapter = nodes.section("", nodes.title(text="Solutions"))
+        chapter = nodes.section("", nodes.title(text=str(Message("site.solutions-chapter"))))
         for page in list(self.document.findall(addnodes.start_of_file)):
-            name, exercises = page["docname"], {box["label"]: box for box in _boxes(page, "exercise")}
-            moved = addnodes.start_of_file(docname=name)  # under which its labels keep their names
-            for solution in _boxes(page, "solution"):
+            name = page["docname"]
+            exercises = {box["label"]: box for box in boxes_of_type(page, "exercise")}
+            moved = addnodes.start_of_file(docname=name)  # so that the labels in it keep their names
+            for solution in boxes_of_type(page, "solution"):
                 if exercise := exercises.get(solution["target_label"]):
-                    _link(exercise, solution, "Solution")
-                    _link(solution, exercise, "Exercise")
+                    _link(exercise, solution, "site.solution-on-page")
+                    _link(solution, exercise, "site.exercise-on-page")
                 solution.parent.remove(solution)
                 moved += solution
             if moved.children:

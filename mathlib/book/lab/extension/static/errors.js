@@ -1,5 +1,6 @@
 // Put a note under a cell that has failed, if its error is hidden or the cells above it have not been run.
 import { errorOf, sourceOf } from "./cells.js";
+import { message } from "./messages.js";
 import { isConcealed } from "./solutions.js";
 
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -67,20 +68,16 @@ export class ErrorNotes {
     const note = element("div", { className: "maxent-note", role: "alert" });
     if (hiddenError) {
       note.append(
-        element("p", {
-          textContent: "A hidden cell failed here. Open the solution to see its code and the full error.",
-        }),
+        element("p", { textContent: message("lab.hidden-cell-failed") }),
         element("pre", { textContent: hiddenError }),
       );
     }
     if (offersToRun) {
-      const button = element("button", { textContent: "Run the cells above, then this one" });
+      const button = element("button", { textContent: message("lab.run-above") });
       button.addEventListener("click", () => this.#runUpTo(cell));
-      note.append(element("p", { textContent: "This cell may need cells above it that have not been run." }), button);
+      note.append(element("p", { textContent: message("lab.cells-not-run") }), button);
     } else if (hiddenError) {
-      const advice =
-        "If a cell of yours changed one of the chapter's names, give yours another name and run all cells.";
-      note.append(element("p", { textContent: advice }));
+      note.append(element("p", { textContent: message("lab.name-changed") }));
     }
 
     const oldNote = cell.node.querySelector(":scope > .maxent-note");

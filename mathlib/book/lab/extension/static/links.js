@@ -8,8 +8,8 @@ const slug = (title) =>
     .trim()
     .replaceAll(" ", "-");
 
-/** The place, among a notebook's cells, of the one that holds an anchor; or -1. */
-function find(cells, anchor) {
+/** The index of the cell that holds an anchor, or -1 if none does. */
+function indexOfAnchor(cells, anchor) {
   return cells.findIndex(({ cell_type, source, outputs = [] }) => {
     const lines = [source].flat().join("").split("\n");
     if (cell_type === "markdown") {
@@ -27,11 +27,12 @@ async function* neighbours(contents, path) {
   }
 }
 
+/** Open a notebook, unfold the cell that holds an anchor, and scroll to it. */
 async function reveal(app, path, anchor) {
   const panel = await app.commands.execute("docmanager:open", { path });
   await panel.revealed;
   const notebook = panel.content;
-  const place = notebook.widgets ? find(notebook.model.toJSON().cells, anchor) : -1;
+  const place = notebook.widgets ? indexOfAnchor(notebook.model.toJSON().cells, anchor) : -1;
   if (place < 0) return;
   const cell = notebook.widgets[place];
   await cell.ready;
@@ -39,21 +40,23 @@ async function reveal(app, path, anchor) {
   notebook.activeCellIndex = place;
   const named = `[data-derivation="${CSS.escape(anchor)}"], #${CSS.escape(anchor)}`;
   // The cells above find their heights as their maths is typeset, so keep the target in view meanwhile.
-  const keep = new ResizeObserver(() => (cell.node.querySelector(named) ?? cell.node).scrollIntoView());
-  for (const above of notebook.widgets.slice(0, place + 1)) keep.observe(above.node);
-  for (const act of ["wheel", "pointerdown", "keydown"]) {
-    document.addEventListener(act, () => keep.disconnect(), { once: true, capture: true });
+  const keepInView = new ResizeObserver(() => (cell.node.querySelector(named) ?? cell.node).scrollIntoView());
+  for (const above of notebook.widgets.slice(0, place + 1)) keepInView.observe(above.node);
+  for (const eventType of ["wheel", "pointerdown", "keydown"]) {
+    document.addEventListener(eventType, () => keepInView.disconnect(), { once: true, capture: true });
   }
 }
 
+/** The path of the notebook that holds an anchor: this one if it does, or else a neighbour. */
 async function locate(app, panel, anchor) {
   const { contents } = app.serviceManager;
-  if (find(panel.content.model?.toJSON().cells ?? [], anchor) >= 0) return panel.context.path;
+  if (indexOfAnchor(panel.content.model?.toJSON().cells ?? [], anchor) >= 0) return panel.context.path;
   for await (const path of neighbours(contents, panel.context.path)) {
-    if (find((await contents.get(path)).content.cells, anchor) >= 0) return path;
+    if (indexOfAnchor((await contents.get(path)).content.cells, anchor) >= 0) return path;
   }
 }
 
+/** Make the links in a notebook or a Markdown page lead to their anchors. */
 export function followLinks(app, panel) {
   const files = new URL("files/", app.serviceManager.serverSettings.baseUrl).href;
   const follow = async (event) => {

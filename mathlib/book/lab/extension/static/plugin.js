@@ -1,5 +1,6 @@
 import { ErrorNotes } from "./errors.js";
 import { followLinks } from "./links.js";
+import { setStyleMessage } from "./messages.js";
 import { foldSolutions } from "./solutions.js";
 
 /** Fold the solutions and note the errors again, soon after each change to a notebook. */
@@ -30,6 +31,8 @@ export const plugin = {
     if (!app.listPlugins().some((id) => id.startsWith("jupyterlab-myst"))) return;
     const href = new URL("style.css", import.meta.url).href;
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+    setStyleMessage("--maxent-code-hidden", "lab.code-hidden");
+    setStyleMessage("--maxent-folded-code", "lab.folded-code");
     app.docRegistry.addWidgetExtension("Notebook", {
       createNew(panel) {
         keepUpToDate(app, panel);
