@@ -10,7 +10,7 @@ _VERSION = 2
 
 
 class Digests(NamedTuple):
-    """SHA-256 digests of a file's bytes, and of what its author wrote. Running a notebook changes the first."""
+    """Digests of a file's bytes, and of what its author wrote. Running a notebook changes only the first."""
 
     file: str
     writing: str

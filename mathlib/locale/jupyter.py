@@ -1,4 +1,4 @@
-"""A Jupyter Server extension that puts the ``lab.*`` sentences in JupyterLab's page, for the book's extension.
+"""A Jupyter Server extension that gives the book's JupyterLab extension its ``lab.*`` sentences.
 
 The wheel installs mathlib/book/lab/server.json, which switches it on for every server in the environment.
 """

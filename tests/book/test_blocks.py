@@ -12,7 +12,7 @@ NASTY = '"><script>x</script> \\input{x} 50% $'
 
 
 def row(method, **more):
-    return Row("proved", ["a"], "<", ["b", "{} + c"], method=method, **more)
+    return Row("proved", ["a"], "<", ["b", "{} + c"], verdict=f"proved {method}", **more)
 
 
 def test_words_are_escaped_and_the_record_gives_the_block_back():

@@ -216,7 +216,7 @@ def test_a_failed_build_ends_with_every_false_step_and_leaves_no_site(tmp_path):
         SETUP,
         'lemma = c.derive("wrong-sign", "s - s", ("== 2*s", "collect"))',
         "lemma",
-        'c.use("wrong-sign")',
+        'c.prove("s == 0", c.use("wrong-sign"))',
         'c.derive("wrong-power", "s * s", ("== s**3", "collect"))',
     )
     write_chapter(tmp_path / "chapters/two.ipynb", "1 / 0")
@@ -238,7 +238,8 @@ def test_in_a_checkout_each_kind_of_warning_fails_the_build(tmp_path):
         tmp_path,
         new_markdown_cell(r"Let $\nosuchmacro$, as [above](#nothing-here)."),
         SETUP,
-        'c.derive("square", "s + s", ("== 2*s", "collect"))\nc.refute("s == 1", title="No", instead="nowhere")',
+        'c.derive("square", "s + s", ("== 2*s", "collect"))',
+        'c.refute("s == 1", title="No", instead="nowhere")',
         "import sys; print('oops', file=sys.stderr)",
     )
     result = build(tmp_path)

@@ -133,7 +133,7 @@ def _copy_layout(model: Figure, figure: Figure) -> None:
 
 
 def _picture(frames: list[list[Element]], start: int, alt: str) -> str:
-    """HTML with one SVG for each layout. Each frame has a drawing for a wide screen, and perhaps for a phone."""
+    """HTML with one SVG for each layout. A frame is drawn for a wide screen, and perhaps for a phone."""
     wide = svg.combine([drawings[0] for drawings in frames], start)
     images = wide.replace("<svg ", '<svg style="max-width:100%;height:auto" ', 1)
     if len(frames[0]) > 1:

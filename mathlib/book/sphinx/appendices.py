@@ -116,10 +116,7 @@ def _record(env: BuildEnvironment, link: Link, entry: Entry) -> nodes.Node:
         title = Message("block.heading", number=link(entry, entry.number(env)), title=block.title)
         return nodes.container("", _paragraph(title), _note((block.verdict,)), classes=["ledger-record"])
 
-    if block.label:
-        name = f"{entry.number(env)} {block.label}"
-    else:
-        name = str(Message("site.false-statement"))
+    name = f"{entry.number(env)} {block.label}" if block.label else str(Message("site.false-statement"))
     lead = Message("site.false") if block.kind == "refutation" else None
     verdict: Text = (block.verdict,)
     if len(block.rows) > 1:

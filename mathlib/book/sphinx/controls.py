@@ -12,7 +12,7 @@ from sphinx.util import logging
 from mathlib.book.browser import runtime
 from mathlib.book.sphinx import markup
 from mathlib.book.sphinx.mime import outputs_of_type
-from mathlib.book.sphinx.outputs import rich_text
+from mathlib.book.sphinx.text import rich_text
 from mathlib.locale import Message
 from mathlib.proof.render import WITH_RECIPES, Asked, Block
 
