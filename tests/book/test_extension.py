@@ -269,8 +269,9 @@ def build_in_the_pseudo_language(folder, builder):
 def test_no_english_is_left_in_the_blocks_or_the_ledger(tmp_path):
     build_in_the_pseudo_language(tmp_path, "html")
     pages, shown = read_pages(tmp_path), []
-    for part in [*pages["one"].select(".derivation"), pages["ledger"]]:
-        for untranslated in part.select(".math, .cell_input, .headerlink"):  # formulas, code and Sphinx's own
+    for part in [*pages["one"].select(".cell"), pages["ledger"]]:
+        # These are formulas, code, and words that Sphinx translates itself.
+        for untranslated in part.select(".math, .cell_input, .headerlink, .caption-number"):
             untranslated.extract()
         shown.append(part.get_text(" "))
         shown += [tag.get(name, "") for tag in part.find_all() for name in ("title", "aria-label")]
