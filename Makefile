@@ -5,6 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 NODE_TOOLS := _build/tools/lint
 NODE_PINS := @biomejs/biome@2.6.11 typescript@7.1.2 @types/node@20.19.25
 
+export SYMPY_CACHE_SIZE ?= 20000
 WORKERS ?= auto
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(WORKERS)
 PRODUCT_TESTS := $(PYTEST) --dist worksteal $(if $(WEEKLY),,-m "not weekly")

@@ -23,6 +23,8 @@ from tqdm import tqdm
 _ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
+# SymPy keeps only 1,000 results by default. With more, a chapter is checked about a tenth sooner.
+_SYMPY_CACHE = {"SYMPY_CACHE_SIZE": "20000"}
 # A cell raises these when it needs a variable, a symbol or a label that an earlier cell failed to make.
 _MISSING_NAME_ERRORS = ("NameError", "StatementError")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
@@ -77,7 +79,7 @@ def execute(job: Job) -> Job:
     _encrypt_if_possible(client)
     with tempfile.TemporaryDirectory() as empty_folder:
         try:
-            client.execute(cwd=str(job.folder or empty_folder), env=os.environ | _ONE_THREAD)
+            client.execute(cwd=str(job.folder or empty_folder), env=_SYMPY_CACHE | os.environ | _ONE_THREAD)
         except (CellTimeoutError, DeadKernelError) as error:
             job.failures.append(Failure(cell_number, type(error).__name__, str(error)))
     job.seconds = time.monotonic() - started

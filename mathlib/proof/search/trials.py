@@ -205,7 +205,11 @@ class Search:
             except Undefined:
                 if condition.kink:
                     raise
-                return Counterexample(values_by_name(writer, case, point), undefined=plain(condition.source))
+                # An argument is needed at every outcome, so the fault may lie at another than this one.
+                indices = {index: value for index, value in case.items() if index != OUTCOME}
+                return Counterexample(
+                    values_by_name(writer, indices, point), undefined=plain(condition.source)
+                )
 
         allowed = ALLOWED[claim.relation]
         gap = right.expr - left.expr
