@@ -73,6 +73,7 @@ def execute(job: Job) -> Job:
         allow_errors=True,
         record_timing=False,
         coalesce_streams=True,
+        shutdown_kernel="immediate",  # after Ctrl-C, a kernel that is asked to stop prints a traceback
         on_cell_start=note_start,
         on_cell_error=note_error,
     )

@@ -35,7 +35,7 @@ class LabBuilder(MarkdownBuilder):
 
 
 def _simplified(tree: nodes.document) -> nodes.document:
-    """Drop the code, and replace boxes, derivations, sources and pictures with what Markdown has."""
+    """Drop the code, and replace boxes, derivations, figures and citations with what Markdown has."""
     for box in list(tree.findall(nodes.admonition)):
         title, *content = box.children
         heading = nodes.paragraph("", "", nodes.strong("", "", *title.children))
@@ -46,6 +46,8 @@ def _simplified(tree: nodes.document) -> nodes.document:
     for checked in list(tree.findall(checked_block)):
         block = checked["entry"].block
         checked.parent.replace(checked, [*map(_step, block.rows), nodes.paragraph(text=block.mark)])
+    for caption in list(tree.findall(nodes.caption)):
+        caption.parent.replace(caption, nodes.paragraph("", "", *caption.children))
     for source in list(tree.findall(nodes.citation)):
         source.parent.replace(source, [part for part in source if not isinstance(part, nodes.label)])
     for raw in list(tree.findall(nodes.raw)):
