@@ -14,6 +14,15 @@ from playwright.sync_api import sync_playwright
 from tests.products import firefox, webkit
 from tests.products.built import DESKTOP, SITE, serving
 
+# Chromium draws parts of its own window as web pages, at about a second of processor time for each test.
+# The first two lines stop that. This list replaces Playwright's own, so the rest is repeated from there.
+UNWANTED_FEATURES = """
+    InitialWebUI PreloadTopChromeWebUI SpareRendererForSitePerProcess WebUIReloadButton
+    WebUIOmniboxAimPopup WebUIOmniboxFullPopup WebUIOmniboxPopup
+    AimEnabled AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades LensOverlay
+    MediaRouter NetworkTimeServiceQuerying OptimizationHints PaintHolding PreconnectToSearch
+"""
+
 
 @pytest.fixture(scope="session")
 def require():
@@ -50,8 +59,9 @@ def installed(tmp_path_factory):
 def browser(require):
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     path = require(program, "install Chromium, and put it on PATH")
+    features = ",".join(UNWANTED_FEATURES.split())
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=[f"--disable-features={features}"])
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ from mathlib.book.browser.runtime import site, sources
 from mathlib.locale import catalogue
 from mathlib.notes import respond
 from mathlib.proof.recipes import Call, Recipe, WrittenStep
-from tests.products.built import PAGES, ROOT, parsed, recipes, serving
+from tests.products.built import PAGES, ROOT, parsed, recipes, serving, weekly_except
 
 pytestmark = pytest.mark.browser
 
@@ -102,7 +102,7 @@ def test_the_download_is_at_most_14_mb(folder):
     assert sum(len(gzip.compress(path.read_bytes(), 1)) for path in folder.glob("book/**/*.js")) <= 14e6
 
 
-@pytest.mark.parametrize("scheme", ["file", "http"])
+@pytest.mark.parametrize("scheme", weekly_except("http", ["file", "http"]))
 def test_a_first_check_in_chromium(page, addresses, scheme):
     seen = requested(page)
     base = addresses[scheme] + "/book/"
@@ -188,7 +188,8 @@ def test_a_worker_that_has_lived_an_hour_still_checks_and_keeps_its_time_limit(p
     assert ask(probe, {"code": code}) >= 3600
     assert ask(probe, CHECK) == "proved"
     assert ask(probe, {"code": "result = clock.Budget().run(sys.gettrace) is None"})
-    assert "limit of 30 seconds" in ask(probe, {"code": "clock.Budget().run(endless, share=0.001)"})
+    _, fields = ask(probe, {"code": "clock.Budget().run(endless, share=0.001)"})
+    assert "limit of 30 seconds" in fields["error"]
 
 
 @pytest.mark.weekly

@@ -34,11 +34,12 @@ in_each_setting = pytest.mark.parametrize(
         pytest.param(PHONE, "http", marks=pytest.mark.weekly),
     ],
 )
-at_each_width = pytest.mark.parametrize("width", [DESKTOP, PHONE])
+at_each_width = pytest.mark.parametrize("width", weekly_except(PHONE, [DESKTOP, PHONE]))
 on_each_protocol = pytest.mark.parametrize("protocol", ["file", "http"])
 on_a_phone = pytest.mark.parametrize("width", [PHONE])
 
 ASSET_BUDGET = 1_110_000
+LEDGER = "chapters/appendices/ledger.html"
 
 SHIFT = """() => new Promise(done => {
     const observer = new PerformanceObserver(() => {});
@@ -73,7 +74,9 @@ def test_a_page_is_light_steady_well_laid_out_and_accessible(page, base, width, 
     assert page.evaluate(SHIFT) < 0.1  # the Web Vitals bound for a good cumulative layout shift
     assert page.evaluate(LAYOUT) == []
     assert 0 < sum((SITE / path).stat().st_size for path in loaded - {name}) <= ASSET_BUDGET
-    if (width, protocol) == (DESKTOP, "http"):
+    # The ledger is long, and mostly repeats the chapters' formulas, so its accessibility is checked weekly.
+    audited_protocol = "file" if name == LEDGER else "http"
+    if width == DESKTOP and protocol == audited_protocol:
         expect(page.locator("html")).to_have_attribute("data-theme", "light")
         assert accessibility_faults(page, axe) == []
 
@@ -233,7 +236,7 @@ def test_words_from_the_address_stay_text(page):
     expect(page.locator("#made")).to_have_count(0)
 
 
-@at_each_width
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
 def test_the_search_icon_is_clear_of_the_text(page):
     search(page, "softmax")
     icon, field = (

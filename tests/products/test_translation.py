@@ -24,7 +24,7 @@ CODE = [
     'c.question("b", "Go.", "2 * s", using="s")',
 ]
 EXERCISE = ":::{exercise}\n:label: ex\n\nGo.\n:::\n\n:::{solution} ex\n:class: dropdown\n\nSo.\n:::"
-WORKBENCH = "# Do\n\n:::{admonition} Do\n:class: workbench\n\nGo.\n:::\n"
+WORKBENCH = "# Do\n\nHi.\n\n:::{admonition} Do\n:class: workbench\n\nGo.\n:::\n"
 TYPED = "real ask using let sigma exp log sheet tex"  # the language of a sheet, and the name of an export
 
 # Records the words that the controls ever hold, whether shown or hidden, and however briefly.
@@ -57,7 +57,7 @@ def base(require, tmp_path_factory):
     (folder / "_toc.yml").write_text("format: jb-book\nroot: chapters/one\nchapters: [file: chapters/two]")
     (pages / "references.bib").touch()
     (pages / "two.md").write_text(WORKBENCH)
-    cells = [new_markdown_cell("# Up"), *map(new_code_cell, CODE), new_markdown_cell(EXERCISE)]
+    cells = [new_markdown_cell("# Up\n\nHi."), *map(new_code_cell, CODE), new_markdown_cell(EXERCISE)]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": kernel}), pages / "one.ipynb")
 
@@ -83,7 +83,7 @@ def test_no_english_is_left(browser, base):
         page = context.new_page()
         use_the_answer_box_and_the_step(page)
         use_the_workbench(page)
-        for query, summary in (("Up", "1 section matches"), ("Go", "sections match"), ("qq", "No sections")):
+        for query, summary in (("Up", "1 section matches"), ("Hi", "sections match"), ("qq", "No sections")):
             page.goto("search.html?" + urlencode({"q": query}))
             expect(page.locator(".search-summary")).to_be_visible()
             assert_all_was_translated(page, summary)
