@@ -22,7 +22,7 @@ def steps_of_the_language():
     c = language_cases.context()
     for _, true, _, hypotheses, where in language_cases.cases():
         theorem = c.given(*hypotheses).prove(true, where=where)
-        yield NamedStep(true, theorem.steps[0], theorem.scope)
+        yield NamedStep(true, theorem.steps[0], theorem._certificate.scope)
 
 
 def main():
