@@ -8,13 +8,13 @@ NODE_PINS := @biomejs/biome@2.6.11 typescript@7.1.2 @types/node@20.19.25
 export SYMPY_CACHE_SIZE ?= 20000
 WORKERS ?= auto
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(WORKERS)
-PRODUCT_TESTS := $(PYTEST) --dist worksteal $(if $(WEEKLY),,-m "not weekly")
+UNLESS_WEEKLY := $(if $(WEEKLY),,-m "not weekly")
+PRODUCT_TESTS := $(PYTEST) --dist worksteal $(UNLESS_WEEKLY)
 
 .PHONY: book quick test lab pdf lint notebooks test-site test-pdf test-lab test-wheel test-again \
   test-second test-lowest bench mutants programs help
 
 book: .venv/.book  ## Execute every chapter and build the site in _build/html
-	rm -rf _build/html
 	$(BIN)/maxent-book build .
 
 quick: .venv/.dev  ## ruff, and the tests that are not slow; about a minute
@@ -43,7 +43,7 @@ notebooks: .venv/.book  ## Re-execute the notebooks in place; ONLY=path limits i
 	$(BIN)/python -m mathlib.book.refresh $(or $(ONLY),chapters)
 
 test-site: .venv/.dev book  ## Build the site, then test it in browsers; WEEKLY=1 adds the rarer checks
-	$(PRODUCT_TESTS) $(patsubst %,tests/products/test_%.py,site page saved_work firefox webkit runtime)
+	$(PRODUCT_TESTS) $(patsubst %,tests/products/test_%.py,site page saved_work firefox webkit runtime translation)
 
 test-pdf: .venv/.dev pdf  ## Build the PDF, then test it
 	$(PRODUCT_TESTS) tests/products/test_pdf.py
@@ -52,7 +52,7 @@ test-second: .venv/.dev  ## Have the second reader judge every step of the book,
 	$(PRODUCT_TESTS) tests/products/test_steps.py
 
 test-lab: .venv/.dev  ## Use a chapter in JupyterLab; WEEKLY=1 adds the rarer checks
-	$(PRODUCT_TESTS) tests/products/test_lab.py
+	$(BIN)/pytest $(UNLESS_WEEKLY) tests/products/test_lab.py
 
 test-wheel: .venv/.dev  ## Build the wheel, and build the book from it in a clean environment
 	$(BIN)/pytest tests/products/test_wheel.py
@@ -87,7 +87,7 @@ $(BIN)/python:
 	  echo "This needs Python 3.11 to 3.15. Name one, as in: make PYTHON=python3.15 $(MAKECMDGOALS)" >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
-.venv/.book: pyproject.toml constraints.txt $(wildcard mathlib/book/lab/extension/static/*) | $(BIN)/python
+.venv/.book: pyproject.toml constraints.txt mathlib/book/lab/server.json $(wildcard mathlib/book/lab/extension/static/*) | $(BIN)/python
 	@echo "Installing into .venv; the first time takes a few minutes."
 	$(INSTALL) .
 	@touch $@

@@ -76,6 +76,10 @@ def integral(function, start, end):
                     raise
         return 0
 
+    if start == end:
+        integrand(start)
+    if gaps:
+        raise Unknown("the range of an integral is one point, at which the integrand has no value")
     try:
         start, end = real_end(start), real_end(end)
     except NoValue:

@@ -59,6 +59,19 @@ def is_true(statement, scope):
     return all(value == 1 for value, _, _ in instances(statement, scope))
 
 
+def conjuncts(statement):
+    """The links of a chain, or the parts of an "and". Each confines the hypotheses that have its indices."""
+    tree = parse(statement.text)
+    if isinstance(tree, ast.BoolOp) and isinstance(tree.op, ast.And):
+        parts = tree.values
+    elif isinstance(tree, ast.Compare) and len(tree.ops) > 1:
+        sides = [tree.left, *tree.comparators]
+        parts = [ast.Compare(a, [op], [b]) for a, op, b in zip(sides, tree.ops, sides[1:], strict=False)]
+    else:
+        return [statement]
+    return [each for part in parts for each in conjuncts(statement._replace(text=ast.unparse(part)))]
+
+
 class Problem:
     """Hypotheses that share no variable or size with the claim, even through each other, are left out."""
 
@@ -71,7 +84,8 @@ class Problem:
             guards = [guard for guard in about_indices if set(guard.indices) <= set(indices)]
             hypothesis = Hypothesis(statement, indices, guards, reach)
             if indices and not reach & sheet.variables.keys():
-                about_indices.append(hypothesis)
+                for part in conjuncts(statement):
+                    about_indices.append(Hypothesis(part, sheet.free_indices(part), guards, reach))
             else:
                 everything.append(hypothesis)
         self.reach = sheet.reach_of(claim)
