@@ -76,15 +76,14 @@ def integral(function, start, end):
                     raise
         return 0
 
-    if start == end:
-        integrand(start)
-    if gaps:
-        raise Unknown("the range of an integral is one point, at which the integrand has no value")
     try:
         start, end = real_end(start), real_end(end)
     except NoValue:
         return Undefined.PLAIN
     if start == end:
+        integrand(start)
+        if gaps:
+            raise Unknown("the range of an integral is one point, at which the integrand has no value")
         return 0
     low, high = sorted([start, end])
     cuts = [low, *(cut for cut in (-8, -1, 0, 1, 8) if low < cut < high), high]
