@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from mathlib.proof import Context, Verdict
+from mathlib.proof.syntax.functions import FUNCTIONS
 from tests.second_reader.generator.programs import program
 from tests.second_reader.trial import report, trial
 
@@ -21,6 +22,14 @@ def test_the_checker_and_the_reader_agree_on_a_sample():
     counts = sum((t.counts for t in trials), Counter())
     assert min(counts["proved"], counts["refuted"]) >= 100
     assert sum(t.not_judged.total() for t in trials) <= 0.05 * (counts["proved"] + counts["refuted"])
+
+
+@pytest.mark.parametrize(("name", "n_arguments"), FUNCTIONS, ids=str)
+def test_the_reader_gives_each_function_the_value_that_the_checker_does(name, n_arguments):
+    arguments = {"acosh": "3", "factorial": "3"}.get(name, "1/3") if n_arguments == 1 else "5, 2"
+    value = float(Context().written_out(f"{name}({arguments})"))
+    result = trial(["c = Context()", f"c.check('abs({name}({arguments}) - {value:.6f}) < 0.001')"])
+    assert (result.counts["proved"], result.fault, result.not_judged) == (1, None, {})
 
 
 def test_a_seed_always_gives_the_same_program():

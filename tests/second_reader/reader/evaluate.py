@@ -118,7 +118,7 @@ def built_in(name, node, scope):
     if name.lower() in EXTREMES and len(arguments) > 1:
         return fold(EXTREMES[name.lower()], arguments)
     if name in arithmetic.FUNCTIONS and 1 <= len(arguments) <= 2 and not options:
-        if len(arguments) not in {"log": (1, 2), "delta": (2,)}.get(name, (1,)):
+        if len(arguments) not in {"log": (1, 2), "delta": (2,), "binomial": (2,)}.get(name, (1,)):
             raise Meaningless(f"{name} does not take {len(arguments)} arguments")
         return entrywise(arithmetic.FUNCTIONS[name], *arguments)
     if name.lower() in EXTREMES:
