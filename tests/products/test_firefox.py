@@ -28,7 +28,7 @@ def test_a_page_is_well_laid_out_on_a_phone(tab, base, name):
 @on_each_protocol
 def test_a_link_opens_the_solution_that_holds_its_target(tab, base):
     label = parsed(CHAPTER).select_one(".solution [data-derivation]")["data-derivation"]
-    tab.goto("about:blank")
+    tab.goto(base + "chapters/preface.html")
     tab.goto(f"{base}{CHAPTER}#{label}")
     eventually(lambda: tab.evaluate(f"({IN_VIEW})(document.querySelector('[data-derivation={label}]'))"))
 
