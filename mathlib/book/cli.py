@@ -10,6 +10,7 @@ from pathlib import Path
 from mathlib.book.build import build as run_sphinx
 from mathlib.book.lab.start import require_jupyterlab, start, with_values_joined
 from mathlib.book.unpack import sources, unpack
+from mathlib.notes.files.report import check_files
 
 _TEX_ADVICE = (
     "The PDF needs XeLaTeX, latexmk and the TeX Gyre, DejaVu and WenQuanYi Micro Hei fonts.\n"
@@ -50,7 +51,7 @@ def lab(folder: Path, *options: str) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="maxent-book",
-        description="Softmax from Maximum Entropy. Each command first puts the book's sources in DIR, "
+        description="Softmax from Maximum Entropy. A command that takes DIR first puts the book's sources in DIR, "
         "and never overwrites a file that you have edited.",
     )
     parser.add_argument("--version", action="version", version=version("maxent-book"))
@@ -59,11 +60,21 @@ def _parser() -> argparse.ArgumentParser:
         command = commands.add_parser(action.__name__, help=action.__doc__, description=action.__doc__)
         command.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
         command.set_defaults(action=action)
+
+    summary = "Check the formulas in Markdown, TeX and notebook files. Nothing in them is run."
+    check = commands.add_parser("check", help=summary, description=summary)
+    check.add_argument("files", metavar="FILE", type=Path, nargs="+")
+    check.add_argument("--json", action="store_true", help="print a record for every relation")
+    check.add_argument("--strict", action="store_true", help="also fail on what is undecided or unread")
+    check.add_argument(
+        "--verbose", action="store_true", help="also print what was proved, defined or assumed"
+    )
+    check.set_defaults(action=check_files)
     return parser
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Put the sources in a folder, and run a command on them."""
+    """Run the command that the arguments name."""
     if arguments is None:
         arguments = sys.argv[1:]
     if arguments[:1] == ["lab"] and {"-h", "--help"}.isdisjoint(arguments):
@@ -74,15 +85,23 @@ def main(arguments: list[str] | None = None) -> None:
     are_for_jupyterlab = chosen.action is lab and all(option.startswith("-") for option in options)
     if options and not are_for_jupyterlab:
         parser.error(f"unrecognised arguments: {' '.join(options)}")
+    try:
+        if chosen.action is check_files:
+            sys.exit(
+                check_files(chosen.files, as_json=chosen.json, strict=chosen.strict, verbose=chosen.verbose)
+            )
+        chosen.action(_with_sources(chosen.folder), *options)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
-    folder = chosen.folder.expanduser().resolve()
+
+def _with_sources(folder: Path) -> Path:
+    """Put the book's sources in a folder, and return its full path."""
+    folder = folder.expanduser().resolve()
     try:
         edited = unpack(sources(), folder)
     except OSError as error:
         sys.exit(f"Cannot put the book in {folder}: {error.strerror} ({error.filename})")
     for file in edited:
         print(f"Keeping your version of {file}; delete it to get the book's.", flush=True)
-    try:
-        chosen.action(folder, *options)
-    except KeyboardInterrupt:
-        sys.exit(130)
+    return folder

@@ -19,6 +19,7 @@ class Audience(Enum):
     NOTEBOOK = ("@notebook", "")
     SHEET = ("@sheet", "")
     ANSWER = ("@answer", "@sheet", "")
+    FILE = ("@file", "@sheet", "")
 
 
 @dataclass(frozen=True, init=False)

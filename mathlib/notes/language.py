@@ -61,10 +61,15 @@ def lines(sheet: str) -> list[Line]:
 def _line(number: int, text: str, after_gap: bool) -> Line:
     """Split a line into its keyword, its body and its comment."""
     body, _, comment = (part.strip() for part in text.partition("#"))
-    opening = re.match(r"([\w-]+)(?:$|:(?!=) ?| (?![=<>≤≥≠:]))", body)
+    return Line(number, *split_keyword(body), comment, after_gap)
+
+
+def split_keyword(text: str) -> tuple[str, str]:
+    """The keyword that a line starts with, in its standard spelling, and the rest of the line."""
+    opening = re.match(r"([\w-]+)(?:$|:(?!=) ?| (?![=<>≤≥≠:]))", text)
     if opening and opening[1].lower() in _KEYWORDS:
-        return Line(number, _KEYWORDS[opening[1].lower()], body[opening.end() :], comment, after_gap)
-    return Line(number, "let" if ":=" in body else "", body, comment, after_gap)
+        return _KEYWORDS[opening[1].lower()], text[opening.end() :]
+    return "let" if ":=" in text else "", text
 
 
 def _is_the_rest_of(above: Line, line: Line) -> bool:

@@ -1,5 +1,7 @@
 """One of the book's derivations, written as a sheet for a reader to change."""
 
+from collections.abc import Iterable
+
 from mathlib.locale import Message
 from mathlib.proof.recipes import Call, Recipe
 
@@ -16,7 +18,7 @@ def working(recipe: Recipe) -> str:
 
 def setting(recipe: Recipe) -> list[str]:
     """The lines that a derivation is read under, and the names of the earlier results that it draws on."""
-    lines = _declarations(recipe.setup)
+    lines = declaration_lines(recipe.setup)
     if recipe.where:
         lines.append(f"# {Message('sheet.only-where', condition=recipe.where)}")
     labels = dict.fromkeys(lemma.label for step in recipe.steps for lemma in step.lemmas)
@@ -27,7 +29,7 @@ def _on_one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _declarations(calls: tuple[Call, ...]) -> list[str]:
+def declaration_lines(calls: Iterable[Call]) -> list[str]:
     """Write each call as a line. Neighbours that declare the same kind of name share one."""
     lines: list[tuple[str, list[str], str]] = []
     for call in calls:

@@ -34,7 +34,9 @@ def test_every_key_is_used_and_every_key_in_the_code_is_in_the_catalogue():
     groups = "|".join({key.partition(".")[0] for key in KEYS})
     pattern = re.compile(rf"""["']((?:{groups})\.[a-z0-9-]+)["']""")
     quoted = {key for path in SOURCES for key in pattern.findall(path.read_text("utf-8"))}
-    file_names = {key for key in quoted if key.endswith((".js", ".css", ".py", ".tex", ".json", ".html"))}
+    file_names = {
+        key for key in quoted if key.endswith((".js", ".gz", ".css", ".py", ".tex", ".json", ".html"))
+    }
     assert quoted - file_names == KEYS
 
 

@@ -8,13 +8,21 @@ from ..judging.clock import Allowance, watch_on_signal
 from ..judging.verdict import Ruling
 from ..syntax.declare import entries, index_names
 from ..syntax.tree import relation_of
-from .lines import ends_unfinished, spell_out_greek, split_chain, starts_with_operator, starts_with_relation
+from .lines import (
+    RESERVED_NAMES,
+    ends_unfinished,
+    spell_out_greek,
+    split_chain,
+    starts_with_operator,
+    starts_with_relation,
+)
 from .replay import declarations_of, prove_recipe, question_of
 from .rulings import judge_answer, judge_links
 from .setting import Link, Setting
 
 __all__ = [
     "MAX_LENGTH",
+    "RESERVED_NAMES",
     "Allowance",
     "Link",
     "Ruling",

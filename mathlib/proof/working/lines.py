@@ -6,7 +6,12 @@ from itertools import pairwise
 from ..syntax.reader import read
 from ..syntax.tokens import tokens
 from ..syntax.tree import ALLOWED
+from ..syntax.vocabulary import BUILT_INS, CONSTANTS, RESERVED
 
+# A name that a program makes up should be none of these.
+RESERVED_NAMES = frozenset(
+    {*RESERVED, *BUILT_INS, *CONSTANTS, "sum", "max", "min", "abs", "if", "else", "and", "or", "not", "for"}
+)
 _OPERATORS = ("+", "*", "/", "@")
 
 

@@ -9,14 +9,16 @@ from mathlib.locale import Message, Text
 from ..context import Context
 from ..errors import Dropped
 from ..judging.clock import Budget, in_time
+from ..judging.verdict import Ruling, ruling_on
 from ..recipes import Call
 from ..render import layout
 from ..render.printer import Printer
 from ..render.tex import SIGNS
-from ..syntax.parser import parse_array, parse_claims, parse_step
+from ..syntax.parser import parse_array, parse_claim, parse_claims, parse_step
 from ..syntax.reader import read_one
 from ..syntax.scope import Scope
 from ..syntax.tree import Claim, by_name
+from .domains import judge_where_defined
 from .lines import split_chain
 from .replay import declarations_of, declare
 
@@ -105,6 +107,12 @@ class Setting:
             return links
 
         return start, in_time(read_links)
+
+    def judge_where_defined(self, statement: str, where: str | None = None) -> Ruling:
+        """Judge one relation, at the points where both its sides are defined."""
+        scope, budget = self._scope(where), Budget()
+        claim = in_time(lambda: parse_claim(scope, statement), budget)
+        return ruling_on([judge_where_defined(scope, claim, budget)])
 
     def _scope(self, where: str | None = None) -> Scope:
         return self._context._under(where, Budget())
