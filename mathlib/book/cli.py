@@ -51,8 +51,8 @@ def lab(folder: Path, *options: str) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="maxent-book",
-        description="Softmax from Maximum Entropy. A command that takes DIR first puts the book's sources in DIR, "
-        "and never overwrites a file that you have edited.",
+        description="Softmax from Maximum Entropy. A command that takes DIR first puts the book's sources "
+        "in DIR, and never overwrites a file that you have edited.",
     )
     parser.add_argument("--version", action="version", version=version("maxent-book"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
