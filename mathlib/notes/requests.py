@@ -8,9 +8,10 @@ from mathlib.locale import Audience, Message
 from mathlib.proof import ProofError, StatementError
 from mathlib.proof.recipes import Recipe
 from mathlib.proof.render import phrases, pieces
-from mathlib.proof.working import judge_answer, judge_links, prove_recipe, question_of
+from mathlib.proof.working import Setting, judge_answer, judge_links, prove_recipe, question_of
 
 from .exports import as_latex, as_python
+from .latex.typed import in_statement_language, is_latex
 from .sheet import Entry, read_afresh, read_sheet
 
 Reply = dict[str, Any]
@@ -25,12 +26,17 @@ def _replay(recipe: Recipe) -> Reply:
     return {"verdicts": [row.verdict for row in prove_recipe(recipe).rows]}
 
 
+def _as_typed(recipe: Recipe, text: str) -> str:
+    """An answer in the statement language, even if it was typed in LaTeX."""
+    return in_statement_language(text, Setting(recipe.setup)) if is_latex(text) else text
+
+
 def _preview(recipe: Recipe, text: str) -> Reply:
-    return {"formula": phrases(pieces(question_of(recipe).preview(text)))}
+    return {"formula": phrases(pieces(question_of(recipe).preview(_as_typed(recipe, text))))}
 
 
 def _answer(recipe: Recipe, text: str) -> Reply:
-    ruling = judge_answer(recipe, text)
+    ruling = judge_answer(recipe, _as_typed(recipe, text))
     return {"status": ruling.status, "detail": ruling.detail.text(Audience.ANSWER)}
 
 

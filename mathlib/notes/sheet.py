@@ -1,5 +1,6 @@
 """Read a sheet from the top, typesetting each line. Nothing is proved here."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -13,6 +14,7 @@ from mathlib.proof.working import Allowance, Link, Setting, question_of, relatio
 
 from .declared import declared
 from .language import Line, clauses, declarations, lines
+from .latex.typed import in_statement_language, is_latex
 
 MAX_SECONDS = 30.0  # to read and check a whole sheet
 
@@ -98,6 +100,8 @@ class _Reader:
         if line.keyword:
             self.last_side = ""
         try:
+            if is_latex(line.body):
+                entry.line = line._replace(body=self._without_latex(line))
             if line.keyword == "ask":
                 self._ask(entry)
             elif line.keyword:
@@ -108,6 +112,23 @@ class _Reader:
         except StatementError as error:
             return Entry(line, comment=(line.comment,), error=error)
         return entry
+
+    def _without_latex(self, line: Line) -> str:
+        """A line's body in the statement language. Each formula in it is rewritten by itself."""
+        if line.keyword not in ("", "let", "assume", "ask"):  # a list of names, as in: real \alpha, z[i]
+            return re.sub(r"[\\$]", "", line.body)
+        formula, rest = clauses(line.body, "using", "in terms of", "without", "where")
+        head = ""
+        if line.keyword == "let":  # its name is not declared yet, so it is typed plainly
+            name, sign, body = formula.partition("=")
+            head, formula = name + sign, body
+        parts = [head.replace("\\", ""), in_statement_language(formula, self.setting)]
+        for word, text in rest.items():
+            parts += [
+                word,
+                in_statement_language(text, self.setting) if word == "where" else text.replace("\\", ""),
+            ]
+        return " ".join(parts).strip()
 
     def _declare(self, entry: Entry) -> None:
         entry.calls = declarations(entry.line)

@@ -14,10 +14,11 @@ from ..recipes import Call
 from ..render import layout
 from ..render.printer import Printer
 from ..render.tex import SIGNS
+from ..syntax.operations import Op
 from ..syntax.parser import parse_array, parse_claim, parse_claims, parse_step
 from ..syntax.reader import read_one
 from ..syntax.scope import Scope
-from ..syntax.tree import Claim, by_name
+from ..syntax.tree import OUTCOME, Claim, by_name
 from .domains import judge_where_defined
 from .lines import split_chain
 from .replay import declarations_of, declare
@@ -39,6 +40,15 @@ class Link(NamedTuple):
         return self.step.lstrip("=<>!≤≥≠ ")
 
 
+class Signature(NamedTuple):
+    """How a declared name is used."""
+
+    n_axes: int = 0  # with no subscript or argument. For a definition, its other parameters are counted too
+    is_defined: bool = False
+    takes_values: bool = False  # it has a parameter that is not an index
+    takes_arrays: bool = False
+
+
 class Setting:
     """Some declarations, definitions and hypotheses. Every method keeps to the checker's time limit."""
 
@@ -54,6 +64,19 @@ class Setting:
     def names(self) -> list[str]:
         """Every name that has been declared or defined."""
         return self._scope().names
+
+    def signatures(self) -> dict[str, Signature]:
+        """How each name is used."""
+        scope = self._scope().general
+        found = dict.fromkeys(scope.names, Signature())
+        for name in found.keys() & scope.variables.keys():
+            found[name] = Signature(len(set(scope.variables[name].entry.args) - {OUTCOME}))
+        for name, definition in scope.definitions.items():
+            slots = [slot for slot in definition.head.args if slot != OUTCOME]
+            values = [slot for slot in slots if slot.op is not Op.INDEX]
+            takes_arrays = any(set(slot.args) - {OUTCOME} for slot in values)
+            found[name] = Signature(len(slots), True, bool(values), takes_arrays)
+        return found
 
     def add(self, calls: Iterable[Call]) -> list[Message]:
         """Make all these declarations, or none if one fails. Return a notice of each that they displace."""
