@@ -1,7 +1,8 @@
-"""Run each chapter once in this process, and check what it proves in three further ways.
+"""Run each chapter once in this process, and check what it proves in four further ways.
 
 The second reader judges every step and model answer from the text as it was typed. Every theorem box must
-need all its hypotheses. In some chapters a sample of the steps is damaged, as `make mutants` does to all.
+need all its hypotheses. Each display is read back from its LaTeX. In some chapters a sample of the steps is
+damaged, as `make mutants` does to all.
 """
 
 import random
@@ -13,7 +14,10 @@ import pytest
 
 from mathlib import theory
 from mathlib.book.refresh import find_notebooks
+from mathlib.notes.latex.typed import in_statement_language
+from mathlib.proof.syntax.parser import parse_expression
 from mathlib.proof.syntax.plain import plain
+from mathlib.proof.working import Setting
 from tests.second_reader.reader.judge import AGREED, THOROUGH, judge
 from tests.second_reader.recording import recording
 from tools.book_steps import blocks_of, steps_in
@@ -66,6 +70,25 @@ def assert_general_and_in_need_of_every_hypothesis(box):
             assert not kernel_accepts(weaker, step.lemmas), f"{box.label} does not need {plain(dropped)}"
 
 
+def has_custom_notation(scope, text):
+    names = {node.name.partition("@")[0] for node in parse_expression(scope, text).walk()}
+    declared = {**scope.variables, **scope.definitions}
+    return any(declared[name].tex for name in names & declared.keys())
+
+
+def assert_reads_back(derivation):
+    """Each line's LaTeX must be read as something that prints the same, or else is proved equal to it."""
+    recipe = derivation.recipe
+    setting = Setting(recipe.setup)
+    for text in [recipe.start, *(step.line.lstrip("=<> ") for step in recipe.steps)]:
+        if has_custom_notation(derivation.scope, text):
+            continue
+        printed = setting.typeset(text, recipe.where)
+        read = in_statement_language(f"${printed}$", setting)
+        if setting.typeset(read, recipe.where) != printed:
+            assert setting.judge_where_defined(f"{read} == {text}", recipe.where).status == "proved", printed
+
+
 def assert_mutants_are_caught(blocks):
     damaged = list(mutants(steps_in(blocks)))
     kinds = sorted({mutant.kind for mutant in damaged})
@@ -94,5 +117,7 @@ def test_a_chapter(path):
     for block in blocks:
         if block.kind == "theorem":
             assert_general_and_in_need_of_every_hypothesis(block)
+        if block.recipe and block.recipe.call.method == "derive":
+            assert_reads_back(block)
     if path.stem in MUTATED:
         assert_mutants_are_caught(blocks)

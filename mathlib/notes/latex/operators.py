@@ -77,7 +77,7 @@ def _fraction(parser: "Parser") -> Expr:
     if bottom[1].text in ("+", "-", "_", "^"):  # this d is a number
         return parser.make("divide", parser.make("bracket", parser.read(top)), parser.read(bottom))
     variables = []
-    for part in split(bottom, *marks)[0][1:]:
+    for part in split(bottom, bottom[0].text)[0][1:]:
         variable = parser.read(part).bare
         if variable.kind == "power" and variable.args[1].text.isdigit():
             variables += [variable.args[0]] * min(int(variable.args[1].text), _MAX_ORDER + 1)
@@ -236,8 +236,10 @@ def _limit(parser: "Parser") -> Expr:
     sides, arrows = split(_scripts(parser)[0], r"\to")
     if len(arrows) != 1:
         parser.fail(Message("latex.limit"))
-    variable, point = map(parser.read, sides)
-    return parser.make("limit", _body(parser), variable, point)
+    variable, point = sides
+    is_from_above = [item.text for item in [*point[:2], *without_braces(point[2:])]] == ["0", "^", "+"]
+    ends = [parser.read(variable), parser.read(point[:1] if is_from_above else point)]
+    return parser.make("limit", _body(parser), *ends, text="+" if is_from_above else "")
 
 
 def _integral(parser: "Parser") -> Expr:

@@ -9,7 +9,7 @@ from mathlib.locale import Message
 
 from . import operators
 from .chains import CHECKED, OPENING
-from .cursor import Cursor, split
+from .cursor import Cursor, split, without_braces
 from .errors import Unreadable
 from .spellings import ACCENTS, FUNCTIONS, GREEK
 from .tokens import MAX_DEPTH, Item, too_deep
@@ -175,7 +175,7 @@ class Parser(Cursor):
                 parts = [[Item(letter, self.position)] for letter in word]
         elif len(parts) == 1 and all(_is_letter(item) or item.text.isdigit() for item in parts[0]):
             parts = [[item] for item in parts[0]]
-        return [self._subscript(part) for part in parts]
+        return [self._subscript(without_braces(part)) for part in parts]
 
     def _subscript(self, items: list[Item]) -> Expr:
         if len(items) == 1 and items[0].text in (r"\max", r"\min", r"\infty", r"\cdot", "+", "-"):

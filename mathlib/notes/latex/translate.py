@@ -313,6 +313,8 @@ class Translator:
         body, variable, *points = e.args
         if not points:
             raise Unsupported(Message("latex.indefinite"))
+        if e.kind == "limit" and e.text == "+":
+            raise Unsupported(Message("latex.one-sided"))
         ends = [self._end(point) for point in points]
         name, inside = self._with_variable(variable, body)
         if e.kind == "limit":

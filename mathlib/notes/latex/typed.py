@@ -8,7 +8,7 @@ from typing import assert_never
 
 from mathlib.locale import Message
 from mathlib.proof import StatementError
-from mathlib.proof.working import Setting
+from mathlib.proof.working import Setting, Signature
 
 from .chains import CHECKED
 from .cursor import split
@@ -53,6 +53,9 @@ class _Writer:
     def __init__(self, setting: Setting) -> None:
         self.names = setting.signatures()
         self.takes_arguments = {name: each.takes_values for name, each in self.names.items()}
+        # J_one(x + 1) is parsed as J with a subscript.
+        stems = (name.partition("_")[0] for name, each in self.names.items() if each.takes_values)
+        self.takes_arguments = dict.fromkeys(stems, True) | self.takes_arguments
 
     def side(self, tree: Expr, text: str) -> str:
         try:
@@ -118,6 +121,8 @@ class _Writer:
             case "expectation":
                 return first.with_text(f"E({first.text})")
             case "limit":
+                if e.text == "+" and not self.names.get(args[1].text, Signature()).is_never_negative:
+                    raise Unreadable(Message("latex.one-sided"), e.position)
                 return first.with_text(f"Limit({', '.join(texts)})")
             case "integral":
                 return first.with_text(f"Integral({first.text}, ({', '.join(texts[1:])}))")
@@ -136,13 +141,10 @@ class _Writer:
         raise Unreadable(Message("latex.function-of-array"), e.position)
 
     def _named(self, symbol: Expr, arguments: tuple[Expr, ...]) -> Value:
-        """A name with its subscripts and arguments. A subscript that is part of a declared name stays there."""
-        name, subscripts = symbol.text, symbol.args
-        for count in range(len(subscripts), 0, -1):
-            label = "".join(subscript.spelling for subscript in subscripts[:count])
-            if declared := self.names.keys() & {f"{name}_{label}", f"{name}{label}"}:
-                name, subscripts = min(declared), subscripts[count:]
-                break
+        """A name with its subscripts and arguments."""
+        name, subscripts = self._name_and_subscripts(symbol)
+        if len(subscripts) == 2 and subscripts[1].text == "star":  # a row of a matrix, as in A_{i,·}
+            subscripts = subscripts[:1]
         values = [self.value(each) for each in (*arguments, *subscripts)]
         listed = ", ".join(value.text for value in values)
         if name not in self.names:
@@ -155,6 +157,16 @@ class _Writer:
             return Value(f"{name}[{listed}]", shape)
         by_entries = [value for value in values if value.shape and not signature.takes_arrays]
         return Value(f"{name}({listed})", shape or (by_entries[0].shape if by_entries else ()))
+
+    def _name_and_subscripts(self, symbol: Expr) -> tuple[str, tuple[Expr, ...]]:
+        """A subscript that is part of a declared name, as in x_1, stays in the name."""
+        name, subscripts = symbol.text, symbol.args
+        for count in range(len(subscripts), 0, -1):
+            label = "".join(subscript.spelling for subscript in subscripts[:count])
+            for candidate in (f"{name}_{label}", f"{name}{label}"):
+                if candidate in self.names:
+                    return candidate, subscripts[count:]
+        return name, subscripts
 
     def _undeclared(self, symbol: Expr, values: list[Value], listed: str, *, is_a_call: bool) -> Value:
         name = symbol.text
@@ -172,8 +184,9 @@ class _Writer:
 
     def _call(self, call: Expr) -> Value:
         symbol, *arguments = call.args
-        signature = self.names.get(symbol.text)
-        takes_nothing_more = signature and not signature.takes_values and signature.n_axes <= len(symbol.args)
+        name, subscripts = self._name_and_subscripts(symbol)
+        signature = self.names.get(name)
+        takes_nothing_more = signature and not signature.takes_values and signature.n_axes <= len(subscripts)
         if takes_nothing_more and len(arguments) == 1:
             return times(self._named(symbol, ()), self.value(arguments[0]), "")
         return self._named(symbol, tuple(arguments))

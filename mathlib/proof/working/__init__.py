@@ -18,7 +18,7 @@ from .lines import (
 )
 from .replay import declarations_of, prove_recipe, question_of
 from .rulings import judge_answer, judge_links
-from .setting import Link, Setting
+from .setting import Link, Setting, Signature
 
 __all__ = [
     "MAX_LENGTH",
@@ -27,6 +27,7 @@ __all__ = [
     "Link",
     "Ruling",
     "Setting",
+    "Signature",
     "declarations_of",
     "ends_unfinished",
     "entries",

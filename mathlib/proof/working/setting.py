@@ -47,6 +47,7 @@ class Signature(NamedTuple):
     is_defined: bool = False
     takes_values: bool = False  # it has a parameter that is not an index
     takes_arrays: bool = False
+    is_never_negative: bool = False  # by its declaration
 
 
 class Setting:
@@ -70,7 +71,9 @@ class Setting:
         scope = self._scope().general
         found = dict.fromkeys(scope.names, Signature())
         for name in found.keys() & scope.variables.keys():
-            found[name] = Signature(len(set(scope.variables[name].entry.args) - {OUTCOME}))
+            variable = scope.variables[name]
+            n_axes = len(set(variable.entry.args) - {OUTCOME})
+            found[name] = Signature(n_axes, is_never_negative=variable.domain in ("positive", "nonnegative"))
         for name, definition in scope.definitions.items():
             slots = [slot for slot in definition.head.args if slot != OUTCOME]
             values = [slot for slot in slots if slot.op is not Op.INDEX]

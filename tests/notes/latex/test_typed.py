@@ -7,6 +7,7 @@ from tests.notes.helpers import ask, statuses
 SETTING = """\
 index i, j, k to n
 real z[i], w[i], A[i, j], s, x1, \\alpha
+positive T
 let p(i) = \\frac{e^{z_i}}{\\sum_k e^{z_k}}
 let \\sigma(s) = \\frac{1}{1 + e^{-s}}
 """
@@ -23,12 +24,18 @@ let \\sigma(s) = \\frac{1}{1 + e^{-s}}
         (r"\nabla_w (w^T A w) = (A + A^\top) w", r"\nabla_w (w^T A w) = 2 A w"),
         (r"\alpha(s) x_1 = x_1 \cdot s \alpha", r"\alpha(s + 1) = \alpha"),
         (r"\sum_{i=1}^{n} p(i) = 1", r"\sum_{i=1}^{n - 1} p(i) = 1"),
+        (r"\lim_{T \to 0^+} e^{-1/T} = 0", r"\lim_{T \to 0^{+}} e^{-T} = 0"),
         (r"p_{i} > p_{j} where z_i \gt z_j", r"p_{i} > p_{j}"),
         (r"\lim_{s \to \infty} \sigma(s) = \int_0^1 2u \, du", r"\lim_{s \to -\infty} \sigma(s) = 1"),
     ],
 )
 def test_a_line_of_a_sheet_may_be_in_latex(true, false):
-    assert statuses(f"{SETTING}{true}\n\n{false}") == {5: "proved", 7: "refuted"}
+    assert statuses(f"{SETTING}{true}\n\n{false}") == {6: "proved", 8: "refuted"}
+
+
+def test_a_limit_from_above_is_not_read_as_two_sided():
+    line = ask("read", text="real s\n" + r"\lim_{s \to 0^+} \frac{|s|}{s} = 1")["lines"][-1]
+    assert "declared positive" in line["error"]
 
 
 def test_a_chain_may_mix_the_two_languages():
