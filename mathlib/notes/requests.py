@@ -12,6 +12,7 @@ from mathlib.proof.working import Setting, judge_answer, judge_links, prove_reci
 
 from .exports import as_latex, as_python
 from .latex.typed import in_statement_language, is_latex
+from .pasted import as_sheet
 from .sheet import Entry, read_afresh, read_sheet
 
 Reply = dict[str, Any]
@@ -83,6 +84,10 @@ def _check(text: str, line: int, recipe: Recipe | None = None) -> Reply:
     return {"status": ruling.status, "detail": ruling.detail.text(Audience.SHEET)}
 
 
+def _convert(text: str) -> Reply:
+    return {"converted": as_sheet(text)}
+
+
 def _latex(text: str, statuses: dict[str, str]) -> Reply:
     return {"file": as_latex(read_sheet(text).entries, statuses)}
 
@@ -98,6 +103,7 @@ _OPERATIONS: dict[str, Callable[..., Reply]] = {
     "answer": _answer,
     "read": _read,
     "check": _check,
+    "convert": _convert,
     "latex": _latex,
     "python": _python,
 }

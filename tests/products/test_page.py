@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.notes.helpers import ask, statuses
-from tests.products.built import CHAPTER, PAGES, ROOT, SITE, parsed, recipes, weekly_except
-from tests.products.controls import ASKED, PATIENCE, WORKBENCH, audit, press, served, status, submit
+from tests.products.built import CHAPTER, PAGES, PHONE, ROOT, SITE, parsed, recipes, weekly_except
+from tests.products.controls import ASKED, PATIENCE, WORKBENCH, audit, bench, press, served, status, submit
 
 pytestmark = [pytest.mark.browser, pytest.mark.usefixtures("site_with_checker")]
 
@@ -176,3 +176,25 @@ def test_with_scripts_off_there_is_no_dead_control(browser):
             assert tab.locator("article :is(.answer, .sheet, [data-try])").count()
             assert not tab.locator("article :is(.answer, .sheet, [data-try]):visible").count()
         assert "needs JavaScript" in tab.locator("article").inner_text()
+
+
+def test_pasted_latex_becomes_a_sheet_and_a_touch_screen_has_keys(browser, base):
+    pasted = r"$$\frac{d}{dx} \log(1 + e^x) = \frac{e^x}{1 + e^x} = \frac{1}{1 + e^x}$$"
+    with browser.new_context(
+        base_url=base, has_touch=True, viewport={"width": PHONE, "height": 800}
+    ) as phone:
+        page = phone.new_page()
+        sheet = bench(page)
+        area = sheet.locator("textarea")
+        area.fill(pasted)
+        for keys in ("Control+a", "Control+x", "Control+v"):
+            area.press(keys)
+        expect(sheet).to_have_attribute("data-status", "refuted", timeout=PATIENCE)
+        assert area.input_value().startswith("real x\n")
+        assert pasted in page.evaluate("Object.values(localStorage).map(item => JSON.parse(item).text)")
+
+        area.fill("x2")
+        area.press("ArrowLeft")
+        sheet.get_by_role("button", name="^").tap()
+        expect(area).to_have_value("x^2")
+        expect(area).to_be_focused()

@@ -12,12 +12,13 @@ from ..latex.errors import Unreadable
 from ..latex.inference import ranks_of
 from ..latex.knowledge import Definition, Knowledge, is_same_head, symbol_of
 from ..latex.parser import parse
+from ..latex.reading import Reading
 from ..latex.tidy import tidy
 from ..latex.tokens import Item, Macros
 from ..latex.tree import Expr
 from .comments import assume, follow_comment, note_membership
-from .documents import Document, Passage
 from .judging import NEARBY_LINES, Result, Status, Step, judge_step
+from .passages import Document, Passage
 
 # Definitions that go without saying, until a document gives its own.
 _USUAL = (
@@ -42,6 +43,7 @@ class Finding:
     line: int
     status: Status
     detail: Message
+    reading: Reading | None = None  # if it was read as a claim
 
 
 def check_document(document: Document, passages: Iterable[Passage] | None = None) -> Iterator[Finding]:
@@ -257,7 +259,7 @@ class _Checker:
         )
 
     def _finding(self, position: int, result: Result) -> Finding:
-        return Finding(self.document.line_of(position), result.status, result.detail)
+        return Finding(self.document.line_of(position), *result)
 
 
 def _is_a_head(side: Expr) -> bool:

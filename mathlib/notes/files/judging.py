@@ -25,6 +25,7 @@ Status = Literal["proved", "refuted", "undecided", "defined", "assumed", "unread
 class Result(NamedTuple):
     status: Status
     detail: Message
+    reading: Reading | None = None
 
 
 @dataclass
@@ -58,7 +59,7 @@ def judge_step(step: Step, known: Knowledge) -> Result:
     if doubt := _doubt(step, known, reading):
         return _proof_without_definitions(step, known) or _undecided(doubt, reading)
     return Result(
-        "refuted", Message("check.refuted", counterexample=ruling.detail, reading=_as_read(reading))
+        "refuted", Message("check.refuted", counterexample=ruling.detail, reading=_as_read(reading)), reading
     )
 
 
@@ -146,11 +147,11 @@ def _is_reversed(relation: Expr, reading: Reading) -> bool:
 
 
 def _proved(reading: Reading) -> Result:
-    return Result("proved", Message("check.proved", reading=_as_read(reading)))
+    return Result("proved", Message("check.proved", reading=_as_read(reading)), reading)
 
 
 def _undecided(reason: Message, reading: Reading) -> Result:
-    return Result("undecided", Message("check.undecided", reason=reason, reading=_as_read(reading)))
+    return Result("undecided", Message("check.undecided", reason=reason, reading=_as_read(reading)), reading)
 
 
 def _as_read(reading: Reading) -> Message:

@@ -48,6 +48,8 @@ class Allowance:
 
     def __enter__(self) -> None:
         self.end = _now() + self.left
+        if outer := _allowance.get():
+            self.end = min(self.end, outer.end)
         self._outer = _allowance.set(self)
 
     def __exit__(self, *_: object) -> None:

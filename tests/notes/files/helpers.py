@@ -1,5 +1,5 @@
 from mathlib.locale import Audience
-from mathlib.notes.files import check_document
+from mathlib.notes.files.checking import check_document
 from mathlib.notes.files.documents import from_text
 
 

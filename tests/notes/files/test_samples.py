@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from mathlib.notes.files import check_document, read_document
+from mathlib.notes.files.checking import check_document
+from mathlib.notes.files.documents import read_document
 
 SAMPLES = Path(__file__).with_name("samples")
 KEY = json.loads((SAMPLES / "key.json").read_text("utf-8"))

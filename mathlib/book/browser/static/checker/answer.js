@@ -16,6 +16,7 @@ function answerBox(box, name, getRecipe) {
   const statusLine = new StatusLine(box);
   const input = part(box, "input");
   const previewArea = part(box, "div", ".answer-preview");
+  offerKeys(input, part(box, "div", ".answer-line"));
 
   const { saved, problem } = readSaved(name);
   statusLine.warn(problem);

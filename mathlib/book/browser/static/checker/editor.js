@@ -9,6 +9,7 @@ class Editor {
     this.copy = part(root, "div", ".sheet-copy");
     this.area.addEventListener("input", () => this.redraw());
     this.redraw();
+    offerKeys(this.area, part(root, "div", ".sheet-editor"));
   }
 
   redraw() {

@@ -73,6 +73,7 @@ function workbench(root) {
     if (visitBanner.hidden) show();
   });
   followAddress();
+  convertWhatIsPasted(sheet);
   sheet.editor.area.readOnly = false;
   root.dataset.workbench = "ready";
 

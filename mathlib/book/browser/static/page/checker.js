@@ -50,6 +50,10 @@
   };
 
   for (const type of ["input", "submit", "click"]) addEventListener(type, onFirstUse, { signal: listening.signal });
+  addEventListener("focusin", ({ target }) => {
+    const needsKeys = matchMedia("(pointer: coarse)").matches; // see checker/keys.js
+    if (needsKeys && target instanceof Element && target.closest("[data-answer]")) loadControls();
+  });
   const boxes = [...document.querySelectorAll("[data-answer]")];
   if (document.querySelector("[data-workbench]") || boxes.some(hasSavedAnswer)) loadControls();
 }
