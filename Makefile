@@ -40,10 +40,10 @@ lint: .venv/.dev $(NODE_TOOLS)/.installed  ## ruff, mypy, the direction of impor
 	for project in .ci/typescript/*.json; do $(NODE_TOOLS)/node_modules/.bin/tsc --project $$project || exit; done
 
 notebooks: .venv/.book  ## Re-execute the notebooks in place; ONLY=path limits it to some
-	$(BIN)/python -m mathlib.book.refresh $(or $(ONLY),chapters)
+	$(BIN)/python -m mathlib.book.refresh $(or $(ONLY),chapters mathlib/book/template)
 
 test-site: .venv/.dev book  ## Build the site, then test it in browsers; WEEKLY=1 adds the rarer checks
-	$(PRODUCT_TESTS) $(patsubst %,tests/products/test_%.py,site page saved_work firefox webkit runtime translation)
+	$(PRODUCT_TESTS) $(patsubst %,tests/products/test_%.py,site page saved_work firefox webkit runtime translation own_book)
 
 test-pdf: .venv/.dev pdf  ## Build the PDF, then test it
 	$(PRODUCT_TESTS) tests/products/test_pdf.py

@@ -7,9 +7,13 @@ import sys
 from pathlib import Path
 
 
-def environment() -> dict[str, str]:
+def environment(*, strict: bool = True) -> dict[str, str]:
     """Variables under which "python3" is this environment's kernel, even if another is registered."""
-    return os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    variables = os.environ | {"JUPYTER_PREFER_ENV_PATH": "1"}
+    if not strict:
+        # A reader's libraries may be newer than the pinned ones. Keep their deprecations out of the pages.
+        variables["PYTHONWARNINGS"] = "ignore::FutureWarning,ignore::DeprecationWarning"
+    return variables
 
 
 def command(folder: Path, builder: str, output: Path, *, strict: bool) -> list[str]:
@@ -24,15 +28,11 @@ def build(folder: Path, builder: str, *, strict: bool) -> Path:
     A failed cell always fails the build. A warning does so only if it is `strict`, as it is in a checkout.
     """
     output = folder / "_build" / builder
-    variables = environment()
-    if not strict:
-        # A reader's libraries may be newer than the pinned ones. Keep their deprecations out of the pages.
-        variables["PYTHONWARNINGS"] = "ignore::FutureWarning,ignore::DeprecationWarning"
     if output.exists():
         shutil.rmtree(output)
     succeeded = False
     try:
-        run = subprocess.run(command(folder, builder, output, strict=strict), env=variables)
+        run = subprocess.run(command(folder, builder, output, strict=strict), env=environment(strict=strict))
         succeeded = run.returncode == 0
     finally:
         if not succeeded:
@@ -42,29 +42,34 @@ def build(folder: Path, builder: str, *, strict: bool) -> Path:
     return output
 
 
-def main(folder: str, builder: str, output: str, strictness: str) -> None:
-    """Do in this process what `command` describes."""
+def run_sphinx(folder: Path, builder: str, output: Path, *, strict: bool, afresh: bool) -> int | Exception:
+    """Build in this process. Return Sphinx's exit status, or the error that stopped it and was printed."""
     from jupyter_book.sphinx import build_sphinx
 
-    result = build_sphinx(
-        Path(folder),
-        Path(output),
-        doctreedir=Path(output).parent / ".doctrees" / builder,
+    return build_sphinx(
+        folder,
+        output,
+        doctreedir=output.parent / ".doctrees" / builder,
         noconfig=True,
-        path_config=Path(folder, "_config.yml"),
+        path_config=folder / "_config.yml",
         confoverrides={
-            "external_toc_path": Path(folder, "_toc.yml").as_posix(),
+            "external_toc_path": (folder / "_toc.yml").as_posix(),
             "latex_individualpages": False,
             "nitpicky": True,
         },
         builder=builder,
-        freshenv=True,
+        freshenv=afresh,
         quiet=True,
-        warningiserror=strictness == "strict",
+        warningiserror=strict,
         keep_going=True,
     )
+
+
+def main(folder: str, builder: str, output: str, strictness: str) -> None:
+    """Do in this process what `command` describes."""
+    result = run_sphinx(Path(folder), builder, Path(output), strict=strictness == "strict", afresh=True)
     if isinstance(result, BaseException):
-        sys.exit(1)  # Sphinx has printed it
+        sys.exit(1)
     if result != 0:
         sys.exit("The book did not build: see the warnings above.")
 

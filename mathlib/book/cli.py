@@ -1,14 +1,19 @@
 """The ``maxent-book`` command. The Makefile calls it too, with the checkout as the folder."""
 
 import argparse
+import shlex
 import shutil
 import subprocess
 import sys
+import threading
 from importlib.metadata import version
 from pathlib import Path
 
 from mathlib.book.build import build as run_sphinx
 from mathlib.book.lab.start import require_jupyterlab, start, with_values_joined
+from mathlib.book.own import is_own_book, own_requirement, start_book
+from mathlib.book.serving.server import server_for
+from mathlib.book.serving.watch import Watcher
 from mathlib.book.unpack import sources, unpack
 from mathlib.notes.files.report import check_files
 
@@ -28,10 +33,11 @@ def build(folder: Path) -> None:
 
 
 def pdf(folder: Path) -> None:
-    """Execute every chapter and build DIR/_build/latex/maxent-book.pdf. Needs TeX."""
+    """Execute every chapter and build a PDF in DIR/_build/latex. Needs TeX."""
     if missing := [program for program in ("xelatex", "latexmk") if not shutil.which(program)]:
         sys.exit(f"Cannot find {' or '.join(missing)}. {_TEX_ADVICE}")
-    result = run_sphinx(folder, "latex", strict=folder == sources()) / "maxent-book.pdf"
+    (source,) = run_sphinx(folder, "latex", strict=folder == sources()).glob("*.tex")
+    result = source.with_suffix(".pdf")
     print("Typesetting with XeLaTeX...", flush=True)
     options = ["-norc", "-xelatex", "-g", "-interaction=nonstopmode", "-halt-on-error"]
     command = ["latexmk", *options, result.stem]
@@ -48,18 +54,43 @@ def lab(folder: Path, *options: str) -> None:
     start(folder, *options)
 
 
+def serve(folder: Path, port: int) -> None:
+    """Show the site on this machine, and build it again whenever a file is saved."""
+    watcher = Watcher(folder)
+    try:
+        server = server_for(watcher, port)
+    except (OSError, OverflowError) as error:
+        sys.exit(f"Cannot use port {port} ({error}). Choose another with --port.")
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    print(f"Open http://127.0.0.1:{server.server_port}/ and edit the chapters. Ctrl-C stops.", flush=True)
+    watcher.run()
+
+
+def new(folder: Path) -> None:
+    """Start a small book of your own in DIR, with none of this book's chapters."""
+    try:
+        start_book(folder.expanduser())
+    except OSError as error:
+        sys.exit(f"Cannot start a book in {folder}: {error.strerror} ({error.filename})")
+    print(f"Your book is in {folder}. To see it, run: maxent-book serve {shlex.quote(str(folder))}")
+    if not own_requirement():
+        print("Before you publish it, say in requirements.txt where the workflow can get maxent-book.")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="maxent-book",
-        description="Softmax from Maximum Entropy. A command that takes DIR first puts the book's sources "
-        "in DIR, and never overwrites a file that you have edited.",
+        description="Softmax from Maximum Entropy. Unless DIR is a book of your own, a command first puts "
+        "this book's sources in it, and never overwrites a file that you have edited.",
     )
     parser.add_argument("--version", action="version", version=version("maxent-book"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for action in (build, lab, pdf):
+    for action in (build, lab, pdf, serve, new):
         command = commands.add_parser(action.__name__, help=action.__doc__, description=action.__doc__)
         command.add_argument("folder", metavar="DIR", type=Path, help="made if it does not exist")
         command.set_defaults(action=action)
+        if action is serve:
+            command.add_argument("--port", type=int, default=8000, help="8000 by default; 0 takes a free one")
 
     summary = "Check the formulas in Markdown, TeX and notebook files. Nothing in them is run."
     check = commands.add_parser("check", help=summary, description=summary)
@@ -90,16 +121,21 @@ def main(arguments: list[str] | None = None) -> None:
             sys.exit(
                 check_files(chosen.files, as_json=chosen.json, strict=chosen.strict, verbose=chosen.verbose)
             )
-        chosen.action(_with_sources(chosen.folder), *options)
+        elif chosen.action is new:
+            new(chosen.folder)
+        elif chosen.action is serve:
+            serve(_with_sources(chosen.folder), chosen.port)
+        else:
+            chosen.action(_with_sources(chosen.folder), *options)
     except KeyboardInterrupt:
         sys.exit(130)
 
 
 def _with_sources(folder: Path) -> Path:
-    """Put the book's sources in a folder, and return its full path."""
+    """Put the book's sources in a folder, unless it holds another book. Return its full path."""
     folder = folder.expanduser().resolve()
     try:
-        edited = unpack(sources(), folder)
+        edited = [] if is_own_book(folder) else unpack(sources(), folder)
     except OSError as error:
         sys.exit(f"Cannot put the book in {folder}: {error.strerror} ({error.filename})")
     for file in edited:

@@ -39,6 +39,4 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     controls.setup(app)
     scripts.setup(app)
     runtime.setup(app)
-    # The maths stylesheet and the appendices depend on every page, so every page is always written.
-    app.connect("env-updated", lambda app, env: sorted(env.found_docs))
     return {"parallel_read_safe": True, "parallel_write_safe": False}

@@ -20,5 +20,6 @@ def _skip_foreign(app: Sphinx, kind: str, name: str, item: Any, skip: bool, opti
 
 
 def setup(app: Sphinx) -> None:
+    app.setup_extension("sphinx.ext.autodoc")
     app.connect("autodoc-process-docstring", _escape_underscores, priority=600)  # after Napoleon
     app.connect("autodoc-skip-member", _skip_foreign)

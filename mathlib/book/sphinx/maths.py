@@ -4,6 +4,7 @@ MathJax runs in an embedded JavaScript engine. A page then needs no script for i
 jump as the maths appears, and a mistake in the TeX is a warning.
 """
 
+import atexit
 import html
 import json
 import re
@@ -33,7 +34,9 @@ logger = logging.getLogger(__name__)
 
 @cache
 def _engine() -> MiniRacer:
+    """The one engine of this process. Its stylesheet covers every formula that it has seen."""
     engine = MiniRacer()
+    atexit.register(engine.close)
     components = [MATHJAX / f"{name}.js" for name in _COMPONENTS.split()]
     for script in [Path(__file__).with_name("typeset.js"), *components]:
         engine.eval(script.read_text(encoding="utf-8") + ";null")  # so that no value is copied back
@@ -83,10 +86,6 @@ def _write_assets(app: Sphinx, error: Exception | None) -> None:
         folder = Path(app.outdir, "_static", "maths")
         shutil.copytree(MATHJAX / "output/chtml/fonts/woff-v2", folder / "fonts", dirs_exist_ok=True)
         (folder / "maths.css").write_text(_engine().call("stylesheet"), encoding="utf-8")
-    if _engine.cache_info().currsize:
-        _engine().close()
-        _engine.cache_clear()
-        _render.cache_clear()  # the next engine must see each formula, to write its stylesheet
 
 
 def setup(app: Sphinx) -> None:

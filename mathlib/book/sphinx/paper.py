@@ -10,6 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.transforms.post_transforms import SphinxPostTransform
 
+from mathlib.book.own import is_own_book
 from mathlib.book.sphinx.derivations import chapter_number
 from mathlib.book.sphinx.text import latex_sentence
 from mathlib.locale import Message
@@ -82,7 +83,8 @@ class ForPaper(SphinxPostTransform):
         landing = self.document.next_node(nodes.section)
         self._number_figures(self.config.root_doc, landing)
         title, *content = landing.children
-        opening_title = str(Message("site.opening-chapter"))
+        is_own = is_own_book(Path(self.env.srcdir))
+        opening_title = str(Message("site.introduction" if is_own else "site.opening-chapter"))
         opening = nodes.section("", nodes.title(text=opening_title), *content)
         _add_page_numbers(opening)
         landing[:] = [title, latex(r"\unnumbered"), opening]

@@ -6,6 +6,7 @@ Sphinx's own search knows only pages, cannot split Chinese, and does not read th
 import html
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -30,6 +31,9 @@ _SKIPPED = re.compile(
 # The scripts of Sphinx's own search. The theme asks for them, so they are emptied and not deleted.
 _REPLACED = ("searchindex.js", "_static/searchtools.js", "_static/language_data.js")
 
+# The sections of each page, for each site. A later build in the same process writes only some of the pages.
+_INDEXES: defaultdict[Path, dict[str, list[dict[str, str]]]] = defaultdict(dict)
+
 
 def _text(markup: str) -> str:
     words = re.sub(r"<[^>]*>", "", _SKIPPED.sub("", markup))
@@ -47,7 +51,7 @@ def sections(body: str) -> Iterator[dict[str, str]]:
 
 
 def setup(app: Sphinx) -> None:
-    pages: dict[str, list[dict[str, str]]] = {}
+    pages = _INDEXES[Path(app.outdir)]
 
     def index_page(app: Sphinx, page: str, template: str, context: dict[str, Any], tree: Any) -> None:
         if page == "search":

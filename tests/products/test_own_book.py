@@ -1,0 +1,94 @@
+"""A book of one's own, as its author uses it: served while it is edited, and typeset."""
+
+import shutil
+import subprocess
+import sys
+import threading
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from mathlib.book.own import start_book
+from mathlib.book.serving.server import server_for
+from mathlib.book.serving.watch import Watcher
+from tests.products.controls import PATIENCE, submit
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def folder(tmp_path):
+    start_book(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def watcher(folder):
+    watcher = Watcher(folder)
+    thread = threading.Thread(target=watcher.run)
+    thread.start()
+    yield watcher
+    watcher.stopping.set()
+    thread.join()
+
+
+@pytest.fixture
+def origin(watcher):
+    with server_for(watcher, 0) as server:
+        threading.Thread(target=server.serve_forever).start()
+        assert server.server_address[0] == "127.0.0.1"
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_editing_a_served_book(browser, folder, watcher, origin):
+    def edit(old, new, shown, name="example.ipynb"):
+        """Save a change, wait until the open page shows some words, and return what the build printed."""
+        path = folder / "chapters" / name
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+        with pytest.raises(HTTPError, match="503"):  # the old page is never sent again
+            urlopen(f"{origin}/chapters/example.html")
+        expect(page.locator("body")).to_contain_text(shown, timeout=PATIENCE)
+        return watcher.current().log
+
+    page = browser.new_page()
+    page.goto(f"{origin}/chapters/example.html")
+    marks = page.locator(".typed-mark summary")
+    expect(marks).to_have_text(["definition", "proved, as it was read"], timeout=PATIENCE)
+    assert "WARNING" not in watcher.current().log
+    assert submit(page.locator("[data-answer]"), r"\sigma(-x)").startswith("✓ Right")
+
+    log = edit(
+        "follows from it.", r"follows.\n\n$$\\gamma = a_1 + \\dots + a_n$$\n\nNew words.", "New words."
+    )
+    assert "example.ipynb: done" not in log
+    expect(marks).to_have_text(["not checked", "definition", "proved, as it was read"])
+    assert "mjx-c1D6FE" in urlopen(f"{origin}/_static/maths/maths.css").read().decode()  # the new letter
+    assert "Each formula in these notes" in urlopen(f"{origin}/search.html").read().decode()
+
+    edit(r"= 1 - \\sigma(x)", r"= 1 + \\sigma(x)", "this display is false")
+    log = edit(r"= 1 + \\sigma(x)", r"= 1 - \\sigma(x)", "proved, as it was read")
+    assert "example.ipynb: done" not in log
+
+    edit("(1 - sigma(x))", "(2 - sigma(x))", "step 2 of 'sigmoid-slope'")
+    expect(page.locator(".derivation")).to_have_count(0)
+
+    with pytest.raises(HTTPError, match="403"):
+        urlopen(Request(f"{origin}/index.html", headers={"Host": "elsewhere.invalid"}))
+    page.close()
+
+
+def test_a_new_book_is_typeset_with_its_marks(folder, require):
+    require(shutil.which("xelatex"), "install TeX")
+    landing = folder / "chapters/index.md"
+    mistake = "```{math}\n:class: unchecked\n(a + b)^2 = a^2 + b^2\n```"
+    commented = "<!-- check: positive T -->\n\n$$\\sqrt{T^2} = T$$"
+    landing.write_text(f"{landing.read_text()}\n{mistake}\n\n{commented}\n")
+    command = [sys.executable, "-c", "from mathlib.book.cli import main; main()", "pdf", folder]
+    subprocess.run(command, check=True)
+    text = subprocess.check_output(["pdftotext", folder / "_build/latex/book.pdf", "-"], text=True)
+    assert text.count("not checked") == 1 and text.count("proved, as it was read") == 2
+    assert "My notes" in text and "the chain rule" in text and "route" not in text
