@@ -79,6 +79,8 @@ def unspoken_assumptions(relation: Expr, reading: Reading) -> Iterator[tuple[lis
         usual.append(Call("independent", tuple(random)))
     if usual:
         yield usual, None
+    if centred := [Call("assume", (f"E({entry}) == 0",)) for entry in random if "[" in entry]:
+        yield [*usual, *centred], None  # as a layer's inputs and weights are often taken to be
     numbers = [
         reading.entries[each.name]
         for each in variables

@@ -115,3 +115,9 @@ def test_the_reading_and_every_inference_are_shown():
     said = detail(r"$$\sum_{i=1}^n w^T x_i = w^T \sum_{i=1}^n x_i$$")
     assert "Sum(w @ x[i], i) == w @ Sum(x[i], i)" in said
     assert "index i to n" in said and "x[i, j]" in said
+
+
+def test_a_step_that_holds_for_independent_entries_of_mean_zero_is_not_called_false():
+    variance = r"$$\text{Var}[\sum_j x_j] = E[(\sum_j x_j)^2] - (E[\sum_j x_j])^2 = %s$$"
+    assert statuses(variance % r"\sum_j E[x_j^2]") == ["proved", "undecided"]
+    assert statuses(variance % r"2 \sum_j E[x_j^2]") == ["proved", "refuted"]
