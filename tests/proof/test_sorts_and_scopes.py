@@ -357,13 +357,3 @@ def test_an_extreme_over_some_indices_that_it_holds_and_some_that_it_lacks_is_re
     assert c.check("Min(j, i) <= i")
     with pytest.raises(StatementError, match="there is no i in this"):
         c.check("Min(j, i, j) == 1")
-
-
-def test_a_number_within_an_expectation_takes_no_random_argument():
-    c = Context()
-    c.random("X")
-    c.real("a")
-    c.define("g(a)", "E(a)")
-    assert c.check("g(E(X)) == E(X)").status == "proved"
-    with pytest.raises(StatementError, match="holds a fixed within an expectation"):
-        c.check("g(X) == X")

@@ -65,6 +65,7 @@ def with_definition(scope: Scope, head_text: str, body_text: str, tex: str | Non
         sizes=scope.sizes_in(mul(body, *slots)),
         tex=tex,
         note=note,
+        undeclared=undeclared,
         calls=calls,
         range_variables=range_variables,
         array_operands=_within(scope, body, _works_on_arrays, lambda inner: inner.array_operands),

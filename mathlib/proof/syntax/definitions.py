@@ -66,6 +66,7 @@ class Definition:
     tex: str | None = None
     note: str = field(default="", compare=False)
     any_length: bool = False  # it has one size, and no array of that size but its parameters
+    undeclared: frozenset[str] = frozenset()  # the parameters whose kind was worked out from the body
     # These sum up the body and the definitions beneath it, so that nothing need look there again.
     calls: frozenset[str] = frozenset()
     range_variables: frozenset[str] = frozenset()  # see `Scope.range_variables`

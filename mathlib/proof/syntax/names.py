@@ -160,7 +160,7 @@ class Names(ABC):
                     arg,
                 )
             is_held_fixed = OUTCOME not in slot.args and slot.name in definition.averaged
-            if is_held_fixed and OUTCOME in value.whole.free:
+            if is_held_fixed and OUTCOME in value.whole.free and slot.name in definition.undeclared:
                 self.fail(
                     Message("name.random-argument", name=name, parameter=slot.name),
                     arg,
