@@ -18,6 +18,7 @@ def sheet_with(*hypotheses):
     sheet.define("p(i)", "exp(z[i]) / Sum(exp(z[k]), k)")
     sheet.define("softmax(z, i)", "p(i)")
     sheet.define("slope(x)", "D(x**3, x)")
+    sheet.define("spread(x)", "E((U - x)**2)")
     sheet.define("symmetric(M)", "(M + M.T) / 2")
     sheet.assume(*hypotheses)
     return sheet
@@ -46,6 +47,7 @@ def result(status, claim, *hypotheses, where=None, **details):
         ("D(abs(x)**2, x) == 2x", "D(abs(x), x) == sign(x)", []),
         ("D(x**3, x, 2) == 6x", "D(x**3, x, 2) == 3 * x**2", []),
         ("abs(x) == x if x > 0 else -x", "abs(x) == x if x < 0 else -x", []),
+        ("E(spread(U)) == 2 * E((U - E(U))**2)", "spread(U) == 0", []),
         ("symmetric(A) == symmetric(A.T)", "symmetric(A) == A", []),
         ("(A @ z)[i] == Sum(A[i, j] * z[j], j)", "A @ z == z @ A", []),
         ("Sum(Sum(s, (s, 1, n)), (s, 0, 1)) == n * (n + 1)", "Sum(Sum(1, s), (s, 1, n)) == n**2", []),

@@ -167,10 +167,26 @@ def has_a_gap(value):
     return any(type(number) is Undefined for number in arrays.numbers_in(value))
 
 
+def is_held_fixed(parameter, definition, sheet):
+    """A parameter that was declared as a number stays fixed within an E, whatever its argument."""
+    is_a_number = parameter in sheet.variables and sheet.variables[parameter].domain != "random"
+    return is_a_number and any(getattr(node, "id", None) == "E" for node in ast.walk(parse(definition.body)))
+
+
+def call_at_one_outcome(name, given, scope, parameter, number):
+    value = call_by_rows(name, given | {parameter: number}, scope)
+    if type(value) is Random or is_array(value):
+        raise Unknown("a random argument is held fixed, in a definition that is random or an array")
+    return value
+
+
 def call_by_rows(name, given, scope):
     """If an argument has more axes than its parameter, the definition is applied to each of its rows."""
     sheet = scope.sheet
     definition = sheet.definitions[name]
+    for parameter, value in given.items():
+        if type(value) is Random and is_held_fixed(parameter, definition, sheet):
+            return entrywise(partial(call_at_one_outcome, name, given, scope, parameter), value)
     by_rows = [p for p in given if p not in sheet.indices and not sheet.is_taken_whole(definition, p)]
     axes = {p: sheet.parameter_axes(definition, p) for p in by_rows}
     spare = {p: shape_of(given[p])[: max(0, len(shape_of(given[p])) - len(axes[p]))] for p in axes}
