@@ -191,7 +191,7 @@ def test_pasted_latex_becomes_a_sheet_and_a_touch_screen_has_keys(browser, base)
             area.press(keys)
         expect(sheet).to_have_attribute("data-status", "refuted", timeout=PATIENCE)
         assert area.input_value().startswith("real x\n")
-        assert pasted in page.evaluate("Object.values(localStorage).map(item => JSON.parse(item).text)")
+        expect(sheet.locator(".sheet-shelf")).to_contain_text(pasted[:20])
 
         area.fill("x2")
         area.press("ArrowLeft")

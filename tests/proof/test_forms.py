@@ -144,3 +144,8 @@ def test_an_expectation_inside_a_definition_holds_its_argument_fixed():
 
 def test_an_intermediate_may_pass_through_a_definition_at_another_length():
     assert extended(back=("", "W.T @ z"), M=("", "logsumexp(back)")).check("D(M, back) == softmax(back)")
+
+
+def test_a_counterexample_can_be_described_with_other_names_for_its_sides():
+    found = extended().check("1 + 1 == 3").counterexample
+    assert found.described("mine", "yours").endswith("mine is 2 and yours is 3")

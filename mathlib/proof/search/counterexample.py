@@ -40,6 +40,10 @@ class Counterexample:
     def __str__(self) -> str:
         return str(describe(self))
 
+    def described(self, left: str, right: str) -> str:
+        """In words, with these names for the two sides."""
+        return str(_in_words(self, "counterexample.named-sides", left_name=left, right_name=right))
+
 
 # Entries of `Counterexample.values` that the author did not name, and the message that names each.
 UNNAMED = {
@@ -52,12 +56,16 @@ UNNAMED = {
 
 def describe(found: Counterexample, *, is_answer: bool = False) -> Message:
     """Say in plain text where a claim fails. If `is_answer`, its left side is a reader's answer."""
+    return _in_words(found, "counterexample.answer" if is_answer else "counterexample.sides")
+
+
+def _in_words(found: Counterexample, key: str, **names: str) -> Message:
+    """`key` is that of the message that gives the two sides."""
     if found.undefined:
         failure = Message("counterexample.undefined", term=found.undefined)
     else:
         left, right = str(found.left), str(found.right)
-        key = "counterexample.answer" if is_answer else "counterexample.sides"
-        failure = Message(key, left=left, right=right)
+        failure = Message(key, left=left, right=right, **names)
         if left == right and isinstance(found.left, sp.Float):
             failure = Message("counterexample.to-digits", failure=failure)
     if not found.values:
