@@ -42,7 +42,7 @@ def build(folder: Path, builder: str, *, strict: bool) -> Path:
     return output
 
 
-def run_sphinx(folder: Path, builder: str, output: Path, *, strict: bool, afresh: bool) -> int | Exception:
+def build_here(folder: Path, builder: str, output: Path, *, strict: bool, afresh: bool) -> int | Exception:
     """Build in this process. Return Sphinx's exit status, or the error that stopped it and was printed."""
     from jupyter_book.sphinx import build_sphinx
 
@@ -67,7 +67,7 @@ def run_sphinx(folder: Path, builder: str, output: Path, *, strict: bool, afresh
 
 def main(folder: str, builder: str, output: str, strictness: str) -> None:
     """Do in this process what `command` describes."""
-    result = run_sphinx(Path(folder), builder, Path(output), strict=strictness == "strict", afresh=True)
+    result = build_here(Path(folder), builder, Path(output), strict=strictness == "strict", afresh=True)
     if isinstance(result, BaseException):
         sys.exit(1)
     if result != 0:

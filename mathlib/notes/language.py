@@ -36,10 +36,15 @@ class Line(NamedTuple):
     after_gap: bool  # a blank line stands between it and the last line with a body
 
 
+def too_long() -> StatementError:
+    """The error for a text that is over the limits of a sheet."""
+    return StatementError(Message("sheet.too-long", lines=MAX_LINES, characters=f"{MAX_CHARACTERS:,}"))
+
+
 def lines(sheet: str) -> list[Line]:
     """The lines that are not blank. A formula that was wrapped at an operator is joined up again."""
     if len(sheet) > MAX_CHARACTERS or sheet.count("\n") >= MAX_LINES:
-        raise StatementError(Message("sheet.too-long", lines=MAX_LINES, characters=f"{MAX_CHARACTERS:,}"))
+        raise too_long()
     found: list[Line] = []
     after_gap = True
     for number, raw in enumerate(sheet.split("\n"), start=1):

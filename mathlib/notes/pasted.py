@@ -3,13 +3,12 @@
 import re
 
 from mathlib.locale import Message
-from mathlib.proof import StatementError
 from mathlib.proof.recipes import Call
 from mathlib.proof.working import Allowance
 
 from .files.checking import check_document
 from .files.passages import Document
-from .language import DOMAINS, MAX_CHARACTERS, MAX_LINES, split_keyword
+from .language import DOMAINS, MAX_CHARACTERS, split_keyword, too_long
 from .latex.reading import Reading
 from .latex.typed import is_latex
 from .opening import declaration_lines
@@ -22,7 +21,7 @@ _KINDS = {"index": 0, "define": 2, "assume": 3, "independent": 3}  # a variable'
 def as_sheet(pasted: str) -> str | None:
     """The sheet for a pasted text. None if it is a sheet already, or has no readable step in LaTeX."""
     if len(pasted) > MAX_CHARACTERS:
-        raise StatementError(Message("sheet.too-long", lines=MAX_LINES, characters=f"{MAX_CHARACTERS:,}"))
+        raise too_long()
     if not is_latex(pasted):
         return None
     document = Document.scan(pasted)

@@ -8,7 +8,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from mathlib.book.build import run_sphinx
+from mathlib.book.build import build_here
 
 BUILT, FAILED = "\0built", "\0failed"  # the last line that each build prints
 
@@ -17,7 +17,7 @@ def main(folder: Path, output: Path) -> None:
     logging.disable(logging.INFO)  # after one build, the kernels' routine messages would be printed
     shutil.rmtree(output.parent, ignore_errors=True)
     for _ in sys.stdin:
-        result = run_sphinx(folder, "html", output, strict=False, afresh=False)
+        result = build_here(folder, "html", output, strict=False, afresh=False)
         sys.stderr.flush()
         print("", BUILT if result == 0 else FAILED, sep="\n", flush=True)
 
